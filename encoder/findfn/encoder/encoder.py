@@ -1,0 +1,67 @@
+"""Run the exported CoNN and DeNN."""
+
+import io
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+from findfn.encoder import folder as files
+from findfn.encoder.folder import ModelError, ModelFolder
+from findfn.encoder.tokenizer import CodeInput, Tokenizer, pad
+from findfn.parsing.method import Method
+
+_BATCH = 32
+
+
+class Encoder:
+    """Both networks give unit vectors, so a dot product is a cosine."""
+
+    def __init__(self, folder: ModelFolder) -> None:
+        self.folder = folder
+        self.tokenizer = Tokenizer(folder.read(files.VOCABULARY).decode().split())
+        # Both graphs take the table as an input, so that the folder holds it once.
+        self.table: NDArray[np.int8] = np.load(io.BytesIO(folder.read(files.TABLE)))
+
+    def input_of(self, path: str, method: Method) -> CodeInput:
+        return self.tokenizer.code(
+            path, method.container, method.name, method.api, method.tokens, method.summary
+        )
+
+    def embed_query(self, text: str) -> NDArray[np.float32]:
+        inputs = {"table": self.table, "query": pad([self.tokenizer.query(text)])}
+        vector: NDArray[np.float32] = self._query_session.run(None, inputs)[0][0]
+        return vector
+
+    def embed_code(self, methods: Sequence[CodeInput]) -> NDArray[np.float32]:
+        vectors = np.empty((len(methods), self.folder.dimension), np.float32)
+        # Methods of like size share a batch, which keeps padding small.
+        order = sorted(
+            range(len(methods)), key=lambda i: len(methods[i].tokens) + len(methods[i].api)
+        )
+        for start in range(0, len(order), _BATCH):
+            rows = order[start : start + _BATCH]
+            aspects = map(pad, zip(*(methods[row] for row in rows), strict=True))
+            inputs = {"table": self.table, **dict(zip(CodeInput._fields, aspects, strict=True))}
+            vectors[rows] = self._code_session.run(None, inputs)[0]
+        return vectors
+
+    @cached_property
+    def _code_session(self) -> onnxruntime.InferenceSession:
+        return self._session(files.CODE_GRAPH)
+
+    @cached_property
+    def _query_session(self) -> onnxruntime.InferenceSession:
+        return self._session(files.QUERY_GRAPH)
+
+    def _session(self, name: str) -> onnxruntime.InferenceSession:
+        graph = self.folder.read(name)
+        options = onnxruntime.SessionOptions()
+        # Parallel work comes from the worker processes, and idle threads would spin.
+        options.intra_op_num_threads = 1
+        try:
+            return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+        except Exception as error:  # onnxruntime's errors share no narrower base.
+            raise ModelError(self.folder.path, error) from error

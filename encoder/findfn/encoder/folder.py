@@ -1,0 +1,62 @@
+"""A model folder: its files, and the config that vouches for them."""
+
+import hashlib
+import json
+from pathlib import Path
+
+from findfn.parsing.errors import FindfnError
+
+BUNDLED = Path(__file__).parent / "model"
+FORMAT = 1
+CONFIG = "config.json"
+VOCABULARY = "vocabulary.txt"
+TABLE = "table.npy"
+CODE_GRAPH = "code.onnx"
+QUERY_GRAPH = "query.onnx"
+_FILES = (VOCABULARY, TABLE, CODE_GRAPH, QUERY_GRAPH)
+
+
+class ModelError(FindfnError):
+    def __init__(self, folder: Path, problem: object) -> None:
+        super().__init__(folder, str(problem))
+
+    def __str__(self) -> str:
+        return "cannot load the model in {}: {}".format(*self.args)
+
+
+class ModelFolder:
+    def __init__(self, path: Path = BUNDLED) -> None:
+        self.path = path
+        config_bytes = self._bytes(CONFIG)
+        self.fingerprint = hashlib.sha256(config_bytes).hexdigest()
+        try:
+            config = json.loads(config_bytes)
+            if config["format"] != FORMAT:
+                raise ModelError(path, f"format {config['format']} needs a newer findfn")
+            self.dimension = int(config["dimension"])
+            self._checksums = dict(config["sha256"])
+        except (ValueError, KeyError, TypeError):
+            raise ModelError(path, f"{CONFIG} is damaged") from None
+
+    def read(self, name: str) -> bytes:
+        data = self._bytes(name)
+        if hashlib.sha256(data).hexdigest() != self._checksums.get(name):
+            raise ModelError(self.path, f"{name} is damaged")
+        return data
+
+    def verify(self) -> None:
+        for name in self._checksums:
+            self.read(name)
+
+    def _bytes(self, name: str) -> bytes:
+        try:
+            return (self.path / name).read_bytes()
+        except OSError as error:
+            raise ModelError(self.path, f"{name}: {error.strerror}") from None
+
+
+def write_config(folder: Path, dimension: int) -> None:
+    """Seal a folder whose other files are written."""
+    checksums = {name: hashlib.sha256((folder / name).read_bytes()).hexdigest() for name in _FILES}
+    config = {"format": FORMAT, "architecture": "conn", "dimension": dimension, "sha256": checksums}
+    (folder / CONFIG).write_text(json.dumps(config, indent=2) + "\n", "utf-8")

@@ -1,0 +1,85 @@
+"""What the model reads: words as WordPiece ids, grouped into aspects."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import chain, islice
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from findfn.parsing.words import content_words, split_words
+
+PADDING = 0
+QUERY_LENGTH = 32
+_PATH_PARTS = 3
+
+
+class CodeInput(NamedTuple):
+    """The ids of each aspect. The field names are the inputs of the code graph."""
+
+    name: list[int]
+    context: list[int]
+    api: list[int]
+    tokens: list[int]
+    summary: list[int]
+
+
+class Tokenizer:
+    def __init__(self, vocabulary: Sequence[str]) -> None:
+        self.vocabulary = vocabulary
+        self._ids = {piece: index for index, piece in enumerate(vocabulary)}
+        self.word = lru_cache(maxsize=1 << 16)(self._word)
+        self._identifier = lru_cache(maxsize=1 << 16)(self.query)
+        self._context = lru_cache(maxsize=256)(self._place)
+
+    def query(self, text: str) -> list[int]:
+        return self.words(split_words(text), QUERY_LENGTH)
+
+    def code(
+        self,
+        path: str,
+        container: str,
+        name: str,
+        api: Iterable[str],
+        tokens: Iterable[str],
+        summary: str,
+    ) -> CodeInput:
+        return CodeInput(
+            name=self._identifier(name)[:12],
+            context=self._context(path, container),
+            api=list(islice(chain.from_iterable(map(self._identifier, api)), 48)),
+            tokens=self.words(tokens, 128),
+            summary=self.query(summary),
+        )
+
+    def words(self, words: Iterable[str], limit: int) -> list[int]:
+        return list(islice(chain.from_iterable(map(self.word, words)), limit))
+
+    def _place(self, path: str, container: str) -> list[int]:
+        parts = PurePosixPath(path).with_suffix("").parts[-_PATH_PARTS:]
+        words = content_words(" ".join([container, *reversed(parts)]))
+        return self.words(dict.fromkeys(words), 16)
+
+    def _word(self, word: str) -> tuple[int, ...]:
+        """Longest pieces first. A word in an unknown script has none."""
+        ids, start = [], 0
+        while start < len(word):
+            mark = "##" if start else ""
+            for end in range(len(word), start, -1):
+                if piece := self._ids.get(mark + word[start:end]):
+                    ids.append(piece)
+                    start = end
+                    break
+            else:
+                return ()
+        return tuple(ids)
+
+
+def pad(rows: Sequence[Sequence[int]]) -> NDArray[np.int64]:
+    lengths = np.fromiter(map(len, rows), np.int64, len(rows))
+    matrix = np.full((len(rows), lengths.max(initial=1)), PADDING, np.int64)
+    filled = np.arange(matrix.shape[1]) < lengths[:, None]
+    matrix[filled] = np.fromiter(chain.from_iterable(rows), np.int64)
+    return matrix

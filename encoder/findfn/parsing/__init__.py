@@ -1,0 +1,1 @@
+"""Source text to methods: what training and indexing both see of a file."""

@@ -1,0 +1,38 @@
+"""From a file's bytes to its methods, refusing what is not source code."""
+
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from findfn.parsing.errors import SkippedFileError
+from findfn.parsing.extract import extract_methods
+from findfn.parsing.languages import detect
+from findfn.parsing.method import Method
+from findfn.parsing.origin import Origin, origin_of_path, origin_of_text
+from findfn.parsing.source import decode
+
+MAX_LINE_LENGTH = 100_000
+# Minified code: most of the file lies in lines longer than this, and they hold functions.
+_LONG_LINE = 1000
+
+
+class ParsedFile(NamedTuple):
+    language: str
+    origin: Origin
+    methods: list[Method]
+
+
+def parse_file(path: PurePosixPath, data: bytes) -> ParsedFile:
+    """Raises SkippedFileError. `path` is relative to the project's root."""
+    text = decode(data)
+    language = detect(path, text)
+    if language is None:
+        raise SkippedFileError("unsupported language")
+    if text.count("\0") * 100 > len(text) or "\0" in text[:100]:
+        raise SkippedFileError("binary")
+    long_lines = [line for line in text.splitlines() if len(line) > _LONG_LINE]
+    if sum(len(line) for line in long_lines if line.count("{") > 10) * 2 > len(text):
+        raise SkippedFileError("minified")
+    if any(len(line) > MAX_LINE_LENGTH for line in long_lines):
+        raise SkippedFileError("line too long")
+    origin = origin_of_path(path) | origin_of_text(text)
+    return ParsedFile(language.name, origin, extract_methods(text, language))

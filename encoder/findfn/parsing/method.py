@@ -1,0 +1,35 @@
+"""What is known about one function or method."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Position(NamedTuple):
+    """A zero-based line, and the column in each unit that an editor may ask for."""
+
+    line: int
+    utf8: int
+    utf16: int
+    utf32: int
+
+
+class Span(NamedTuple):
+    start: Position
+    end: Position
+
+
+@dataclass(slots=True)
+class Method:
+    name: str
+    container: str
+    language: str
+    range: Span
+    name_range: Span
+    signature: str
+    doc: str
+    summary: str
+    api: list[str]
+    # Words of the parameters and body, in order of first use, with their counts.
+    tokens: dict[str, int]
+    has_body: bool
+    is_test: bool

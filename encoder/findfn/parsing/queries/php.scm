@@ -1,0 +1,26 @@
+(function_definition name: (_) @name body: (_) @body) @function
+(method_declaration name: (_) @name body: (_) @body) @function
+(method_declaration name: (_) @name !body) @function
+(assignment_expression
+  left: (variable_name (name) @name)
+  right: [(anonymous_function body: (_) @body) (arrow_function body: (_) @body)]) @function
+
+(class_declaration name: (_) @name) @class
+(interface_declaration name: (_) @name) @class
+(trait_declaration name: (_) @name) @class
+(enum_declaration name: (_) @name) @class
+
+(function_call_expression function: [(name) (qualified_name) (variable_name)] @callee) @call
+(member_call_expression object: (_) @receiver name: (_) @callee) @call
+(nullsafe_member_call_expression object: (_) @receiver name: (_) @callee) @call
+(scoped_call_expression scope: (_) @receiver name: (_) @callee) @call
+(object_creation_expression . [(name) (qualified_name)] @new) @call
+
+(simple_parameter type: (_) @type name: (_) @variable)
+(property_promotion_parameter type: (_) @type name: (_) @variable)
+(property_promotion_parameter type: (_) @type name: (_) @variable) @field
+(property_declaration type: (_) @type (property_element name: (_) @variable))
+(catch_clause type: (_) @type name: (_) @variable)
+(assignment_expression left: (_) @variable right: [(object_creation_expression) (variable_name)] @value)
+
+(comment) @comment

@@ -1,0 +1,25 @@
+(method name: (_) @name body: (_) @body) @function
+(method name: (_) @name !body) @function
+(singleton_method name: (_) @name body: (_) @body) @function
+(singleton_method name: (_) @name !body) @function
+(assignment left: [(identifier) (constant)] @name right: (lambda body: (_) @body)) @function
+(assignment
+  left: [(identifier) (constant)] @name
+  right: (call method: (_) @_maker block: (_) @body)
+  (#any-of? @_maker "lambda" "proc")) @function
+(call
+  method: (identifier) @_definer
+  arguments: (argument_list . [(simple_symbol) (string)] @name)
+  block: (_) @body
+  (#eq? @_definer "define_method")) @function
+
+(class name: (_) @name) @class
+(module name: (_) @name) @class
+
+(call !receiver method: (_) @callee) @call
+(call receiver: (_) @receiver method: (_) @callee) @call
+
+(assignment left: [(identifier) (instance_variable)] @variable right: (call) @value)
+(operator_assignment left: [(identifier) (instance_variable)] @variable right: (call) @value)
+
+(comment) @comment

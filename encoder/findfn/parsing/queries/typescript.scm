@@ -1,0 +1,21 @@
+(public_field_definition
+  name: (_) @name
+  value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @function
+(abstract_method_signature name: (_) @name) @function
+(interface_body (method_signature name: (_) @name) @function)
+
+(abstract_class_declaration name: (_) @name) @class
+(interface_declaration name: (_) @name) @class
+
+(variable_declarator name: (identifier) @variable type: (_) @type)
+(variable_declarator name: (identifier) @variable !type value: [(new_expression) (this)] @value)
+(public_field_definition name: (_) @variable type: (_) @type)
+(public_field_definition name: (_) @variable !type value: (new_expression) @value)
+(required_parameter pattern: (identifier) @variable type: (_) @type)
+(optional_parameter pattern: (identifier) @variable type: (_) @type)
+(required_parameter [(accessibility_modifier) "readonly"] @field pattern: (_) @variable type: (_) @type)
+
+; Overload signatures belong to the implementation below them.
+(class_body [(decorator) (method_signature)] @preamble)
+(program (function_signature) @preamble)
+(export_statement declaration: (function_signature)) @preamble

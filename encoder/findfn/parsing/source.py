@@ -1,0 +1,26 @@
+"""Source text in the one form that the parsers read: UTF-8 with LF line ends."""
+
+from bs4.dammit import UnicodeDammit
+from tree_sitter import Point
+
+from findfn.parsing.method import Position
+
+
+def decode(data: bytes) -> str:
+    """Decode by byte order mark, else as UTF-8, else as a Western single-byte encoding."""
+    encodings = ["utf-8", "windows-1252", "latin-1"]
+    return (UnicodeDammit(data, user_encodings=encodings).unicode_markup or "") if data else ""
+
+
+def normalise(text: str) -> bytes:
+    # The final newline matters: without one, the Kotlin grammar can loop for ever.
+    return (text.replace("\r\n", "\n").replace("\r", "\n") + "\n").encode(errors="replace")
+
+
+def position_at(source: bytes, offset: int, point: Point) -> Position:
+    line, column = point
+    before = source[offset - column : offset]
+    if before.isascii():
+        return Position(line, column, column, column)
+    text = before.decode(errors="replace")
+    return Position(line, column, len(text.encode("utf-16-le")) // 2, len(text))

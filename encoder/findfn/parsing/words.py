@@ -1,0 +1,74 @@
+"""Split identifiers and prose into lower-case words."""
+
+import re
+import unicodedata
+from collections import Counter
+from functools import lru_cache
+from itertools import chain, pairwise
+
+STOP_WORDS = frozenset(
+    """
+    a an and are as at be been but by can did do does for from had has have how i if in into is it
+    its me my of on or our so that the their them then there these they this those to was we were
+    what when where which who will with would you your
+    """.split()
+)
+
+# Dropped only as whole identifiers, so `importModule` keeps its first word.
+KEYWORDS = frozenset(
+    b"""
+    False NULL None Override Self True abstract async auto await bool boolean break case catch char
+    class cls const continue def default defer double elif else elseif elsif end except extends
+    false final finally float fn foreach fun func function goto impl implements import inline
+    instanceof int internal lambda let long mut new nil not null nullptr override pass private
+    protected pub public raise rescue return self short sizeof static struct super switch throw
+    throws true try typeof undefined unless unsigned val var virtual void while yield
+    """.split()
+)
+
+_MAX_WORD_LENGTH = 40
+_IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"
+_LOWER = rf"[^\W\d_A-Z{_IDEOGRAPHS}]"
+# In order: plural acronyms (URLs), words, acronyms, numbers, and scripts written without spaces.
+_WORD = re.compile(
+    rf"[A-Z]{{2,6}}s(?![a-z])|[A-Z]?{_LOWER}+|[A-Z]+(?!{_LOWER})|\d+|[{_IDEOGRAPHS}]"
+)
+_IDENTIFIER = re.compile(rb"[\w\x80-\xff]+")
+
+
+def split_words(text: str) -> list[str]:
+    """`parseHTTPHeader_v2` gives `parse http header v 2`."""
+    if not text.isascii():
+        text = _fold_accented_case(text)
+    return [word.lower() for word in _WORD.findall(text) if len(word) <= _MAX_WORD_LENGTH]
+
+
+def content_words(text: str) -> list[str]:
+    """The words of `text`, less stop words and single letters."""
+    return [word for word in split_words(text) if word not in STOP_WORDS and not _is_letter(word)]
+
+
+def count_tokens(code: bytes) -> dict[str, int]:
+    """The content words of UTF-8 source, less keywords."""
+    return Counter(chain.from_iterable(map(_identifier_tokens, _IDENTIFIER.findall(code))))
+
+
+@lru_cache(maxsize=1 << 16)
+def _identifier_tokens(identifier: bytes) -> tuple[str, ...]:
+    return (
+        () if identifier in KEYWORDS else tuple(content_words(identifier.decode(errors="replace")))
+    )
+
+
+def _is_letter(word: str) -> bool:
+    return len(word) == 1 and "a" <= word <= "z"
+
+
+def _fold_accented_case(text: str) -> str:
+    """Put spaces at the case changes, which the word pattern only sees in ASCII."""
+    text = " " + unicodedata.normalize("NFC", text)
+    pairs = zip(pairwise(text), text[2:] + " ", strict=True)
+    return "".join(
+        f" {letter}" if letter.isupper() and (before.islower() or after.islower()) else letter
+        for (before, letter), after in pairs
+    ).lower()

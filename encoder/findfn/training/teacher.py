@@ -1,0 +1,35 @@
+"""Start the embedding table from a pretrained encoder's view of each word."""
+
+from collections.abc import Sequence
+
+import torch
+from rich.console import Console
+from rich.progress import track
+from torch import Tensor
+from transformers import AutoModel, AutoTokenizer
+
+from findfn.parsing.errors import FindfnError
+
+_BATCH = 256
+
+
+@torch.no_grad()
+def word_vectors(model_name: str, vocabulary: Sequence[str], dimension: int) -> Tensor:
+    """Unit vectors of each entry, embedded alone and reduced to `dimension`."""
+    try:
+        tokenizer = AutoTokenizer.from_pretrained(model_name)
+        model = AutoModel.from_pretrained(model_name).float().eval()
+    except OSError as error:
+        raise FindfnError(f"cannot load {model_name}: {error}") from error
+    words = [piece.removeprefix("##") for piece in vocabulary]
+    rows = []
+    for start in track(range(0, len(words), _BATCH), "Word vectors", console=Console(stderr=True)):
+        batch = tokenizer(words[start : start + _BATCH], padding=True, return_tensors="pt")
+        rows.append(model(**batch).last_hidden_state[:, 0])
+    vectors = torch.cat(rows)
+    vectors -= vectors.mean(0)
+    left, spread, _ = torch.linalg.svd(vectors, full_matrices=False)
+    if len(spread) < dimension:
+        raise FindfnError(f"{model_name} gives {len(spread)} dimensions, fewer than {dimension}")
+    # Halfway to whitening, so that a few directions do not make all words alike.
+    return torch.nn.functional.normalize((left * spread.sqrt())[:, :dimension], dim=1)

@@ -1,0 +1,1 @@
+"""Keep a searchable index of the methods under some folders."""

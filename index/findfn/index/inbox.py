@@ -1,0 +1,133 @@
+"""Where other threads leave news for the indexer, and learn how far it has come."""
+
+import threading
+import time
+from collections.abc import Callable, Collection
+from typing import NamedTuple
+
+# How long typing must pause before a buffer is read. A search does not wait for this.
+_TYPING_SECONDS = 0.3
+
+
+class News(NamedTuple):
+    # Paths that an editor or a search found changed, and paths that only may have.
+    changed: set[str]
+    suspected: set[str]
+    buffers: dict[str, str]
+
+
+class Inbox:
+    def __init__(self) -> None:
+        self.error = ""
+        self.closed = False
+        self._condition = threading.Condition()
+        self._changed: set[str] = set()
+        self._suspected: set[str] = set()
+        self._typed: set[str] = set()
+        self._typing_ends = 0.0
+        self._buffers: dict[str, str] = {}
+        # Files that a search should wait a moment for.
+        self._urgent: set[str] = set()
+        self._busy = True
+        self._graph_is_full = False
+        self._woken = False
+
+    @property
+    def is_busy(self) -> bool:
+        with self._condition:
+            return self._busy or bool(self._changed or self._typed)
+
+    def is_urgent(self, file: str) -> bool:
+        return file in self._urgent
+
+    def changed(self, paths: Collection[str], urgent: bool = True) -> None:
+        with self._condition:
+            self._changed.update(paths)
+            self._urgent.update(paths if urgent else ())
+            self.wake()
+
+    def suspect(self, paths: Collection[str]) -> None:
+        with self._condition:
+            self._suspected.update(paths)
+            self.wake()
+
+    def set_buffer(self, file: str, text: str) -> None:
+        with self._condition:
+            self._buffers[file] = text
+            self._typed.add(file)
+            self._urgent.add(file)
+            self._typing_ends = time.monotonic() + _TYPING_SECONDS
+            self.wake()
+
+    def drop_buffer(self, file: str) -> None:
+        with self._condition:
+            self._buffers.pop(file, None)
+            self._typed.discard(file)
+            self.changed([file])
+
+    def settle(self, seconds: float) -> None:
+        """Wait for the urgent files, at most this long."""
+        with self._condition:
+            if self._urgent:
+                self._typing_ends = 0
+                self.wake()
+                self._wait_for(lambda: not self._urgent, seconds)
+
+    def wait_until_idle(self, seconds: float | None, with_graph: bool) -> bool:
+        with self._condition:
+            return self._wait_for(
+                lambda: not self.is_busy and (self._graph_is_full or not with_graph), seconds
+            )
+
+    def wake(self) -> None:
+        with self._condition:
+            self._woken = True
+            self._condition.notify_all()
+
+    def close(self, error: str = "") -> None:
+        with self._condition:
+            self.closed = True
+            self.error = self.error or error
+            self.wake()
+
+    # The rest is for the indexer's thread.
+
+    def take(self) -> News:
+        with self._condition:
+            if time.monotonic() >= self._typing_ends:
+                self._changed |= self._typed
+                self._typed = set()
+            news = News(self._changed, self._suspected - self._typed, dict(self._buffers))
+            self._busy |= bool(self._changed)
+            self._changed, self._suspected, self._woken = set(), set(), False
+            return news
+
+    def forget_buffer(self, file: str, text: str) -> None:
+        """The buffer matched the disk, which is the truth from here on."""
+        with self._condition:
+            if self._buffers.get(file) is text:
+                del self._buffers[file]
+
+    def mark_busy(self) -> None:
+        self._busy = True
+
+    def publish(self, unfinished: Collection[str], graph_is_full: bool) -> None:
+        with self._condition:
+            self._busy, self._graph_is_full = bool(unfinished), graph_is_full
+            self._urgent = {
+                file
+                for file in self._urgent
+                if file in unfinished or file in self._changed or file in self._typed
+            }
+            self._condition.notify_all()
+
+    def sleep(self, seconds: float | None) -> bool:
+        """Wait for news. False if the time ran out first."""
+        with self._condition:
+            if self._typed:
+                self._wait_for(lambda: self._woken, self._typing_ends - time.monotonic())
+                return True
+            return self._wait_for(lambda: self._woken, seconds)
+
+    def _wait_for(self, holds: Callable[[], bool], seconds: float | None) -> bool:
+        return self._condition.wait_for(lambda: self.closed or holds(), seconds)

@@ -1,0 +1,63 @@
+"""An inverted index in a few sorted arrays."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+# One posting is one integer: 32 bits of term, 26 of slot and 6 of count.
+_COUNT_BITS = 6
+_COUNT_MASK = (1 << _COUNT_BITS) - 1
+_SLOT_MASK = (1 << 32) - 1 - _COUNT_MASK
+
+Slots = NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class Postings:
+    """Immutable, so that a search can go on while the next version is built."""
+
+    runs: tuple[NDArray[np.uint64], ...] = ()
+
+    def added(self, terms: NDArray[Any], slots: Slots, counts: NDArray[np.uint8]) -> Self:
+        run = terms.astype(np.uint64) << 32 | slots.astype(np.uint64) << _COUNT_BITS | counts
+        runs = list(self.runs)
+        # Merging runs of like size keeps them few, and a small change cheap.
+        while runs and len(runs[-1]) <= 2 * len(run):
+            run = np.concatenate([runs.pop(), run])
+        run.sort()
+        return type(self)((*runs, run))
+
+    def renumbered(self, new_slots: Slots) -> Self:
+        """Move each slot to its new number, in the same order. A negative number drops it."""
+        runs = []
+        for run in self.runs:
+            slots = new_slots[_slots(run)]
+            kept = slots >= 0
+            runs.append(
+                run[kept] & ~np.uint64(_SLOT_MASK) | slots[kept].astype(np.uint64) << _COUNT_BITS
+            )
+        return type(self)(tuple(runs))
+
+    def find(self, term: int) -> tuple[Slots, NDArray[np.float32]]:
+        """The slots that hold a term, and how often each does."""
+        bounds = np.array([term << 32, term << 32 | 0xFFFFFFFF], np.uint64)
+        parts = [run[slice(*run.searchsorted(bounds))] for run in self.runs]
+        found = np.concatenate(parts) if parts else np.empty(0, np.uint64)
+        return _slots(found), (found & _COUNT_MASK).astype(np.float32)
+
+    def find_any(self, terms: NDArray[Any]) -> Slots:
+        """The slots that hold any of many rare terms."""
+        lows = terms.astype(np.uint64) << 32
+        found = [np.empty(0, np.uint64)]
+        for run in self.runs:
+            starts = run.searchsorted(lows)
+            sizes = run.searchsorted(lows | 0xFFFFFFFF) - starts
+            offsets = np.repeat(starts - (sizes.cumsum() - sizes), sizes)
+            found.append(run[offsets + np.arange(len(offsets))])
+        return _slots(np.concatenate(found))
+
+
+def _slots(postings: NDArray[np.uint64]) -> Slots:
+    return ((postings & _SLOT_MASK) >> _COUNT_BITS).astype(np.intp)

@@ -1,0 +1,73 @@
+"""The program that a worker process runs: pickled calls in, pickled results out."""
+
+import faulthandler
+import os
+import pickle
+import queue
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+FILE_SECONDS = 10
+_FAILED = 70
+
+# `time_limit` ends the process when a block overruns: nothing gentler stops a looping parser.
+if sys.platform == "win32":
+    TIMED_OUT = 1
+
+    @contextmanager
+    def time_limit() -> Iterator[None]:
+        faulthandler.dump_traceback_later(FILE_SECONDS, exit=True)
+        try:
+            yield
+        finally:
+            faulthandler.cancel_dump_traceback_later()
+
+else:
+    TIMED_OUT = -signal.SIGPROF
+
+    @contextmanager
+    def time_limit() -> Iterator[None]:
+        # Processor time, so that a busy machine is not held against a file.
+        signal.setitimer(signal.ITIMER_PROF, FILE_SECONDS)
+        try:
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_PROF, 0)
+
+
+def main() -> None:
+    results = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        os.nice(10)
+    calls: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    threading.Thread(target=_receive, args=(calls,), daemon=True).start()
+    try:
+        while True:
+            function, arguments = calls.get()
+            try:
+                result = function(*arguments)
+            except Exception as error:
+                result = error
+            pickle.dump(result, results, pickle.HIGHEST_PROTOCOL)
+            results.flush()
+    finally:
+        os._exit(_FAILED)
+
+
+def _receive(calls: queue.SimpleQueue[Any]) -> None:
+    """Runs beside the work, so the worker ends with its parent even in the middle of a parse."""
+    try:
+        while True:
+            calls.put(pickle.load(sys.stdin.buffer))
+    finally:
+        os._exit(_FAILED)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,176 @@
+"""The index as its users see it: some folders, kept searchable in the background."""
+
+import logging
+import os
+import threading
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+from findfn.encoder.encoder import Encoder
+from findfn.encoder.folder import ModelFolder
+from findfn.index.cache import prune_unused_stores, store_folder
+from findfn.index.catalog import Catalog
+from findfn.index.graph import Graph
+from findfn.index.hit import Hit, Unit
+from findfn.index.inbox import Inbox
+from findfn.index.indexer import Indexer
+from findfn.index.query import Query
+from findfn.index.searcher import Searcher
+from findfn.index.settings import Settings
+from findfn.index.store import Store
+from findfn.index.watcher import Watcher
+from findfn.parsing.errors import FindfnError
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass
+class Status:
+    state: str
+    message: str = ""
+    files: int = 0
+    methods: int = 0
+    embedded: int = 0
+    graph_pending: int = 0
+    files_pending: int = 0
+    # The reason for each skipped file.
+    skipped: dict[str, str] = field(default_factory=dict)
+
+    def to_json(self) -> dict[str, Any]:
+        """The protocol's `Status`."""
+        return {
+            "state": self.state,
+            **({"message": self.message} if self.message else {}),
+            "files": self.files,
+            "methods": self.methods,
+            "embedded": self.embedded,
+            "graphPending": self.graph_pending,
+            "filesPending": self.files_pending,
+            "skipped": dict(Counter(self.skipped.values())),
+        }
+
+
+@dataclass
+class _Parts:
+    catalog: Catalog
+    graph: Graph
+    indexer: Indexer
+    searcher: Searcher
+
+
+def is_too_wide(root: Path) -> bool:
+    """A home folder, or anything above one, is no project."""
+    return root == root.parent or Path.home().resolve().is_relative_to(root)
+
+
+class Workspace:
+    """Safe to call from any thread. Paths are absolute, with links resolved.
+
+    Report changes to `inbox`. With no roots, the buffers given to it are all there is to search.
+    """
+
+    def __init__(
+        self,
+        roots: Sequence[Path],
+        settings: Settings,
+        watch: bool = False,
+        fill_graph: bool = False,
+    ) -> None:
+        self.roots, self.settings = list(dict.fromkeys(roots)), settings
+        self.inbox = Inbox()
+        self._watch, self._fill_graph = watch, fill_graph
+        self._parts: _Parts | None = None
+        self._opened = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="findfn-indexer", daemon=True)
+        self._thread.start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self, seconds: float = 5) -> None:
+        self.inbox.close()
+        self._thread.join(seconds)
+
+    def search(self, query: Query) -> list[Hit]:
+        return self._searcher().search(query)
+
+    def similar(
+        self, file: str, line: int, column: int | None, unit: Unit, query: Query
+    ) -> list[Hit]:
+        return self._searcher().similar(file, line, column, unit, query)
+
+    def wait_until_ready(self, seconds: float | None = None, with_graph: bool = False) -> bool:
+        """False if the time ran out. Raises the error that stopped indexing, if one did."""
+        is_idle = self.inbox.wait_until_idle(seconds, with_graph)
+        self._raise_error()
+        return is_idle
+
+    def reread(self) -> None:
+        """Read every file again, trusting no stamp."""
+        files = list(self._parts.catalog.files) if self._parts else []
+        self.inbox.changed([*map(str, self.roots), *files], urgent=False)
+
+    def status(self) -> Status:
+        # The state is read first, so the counts that come with `ready` are complete.
+        state = "error" if self.inbox.error else "indexing" if self.inbox.is_busy else "ready"
+        status = Status(state, self.inbox.error)
+        if parts := self._parts:
+            with parts.catalog.lock:
+                status.skipped = dict(parts.catalog.skipped)
+                status.files = len(parts.catalog.files) - len(status.skipped)
+                status.methods = parts.catalog.methods
+                status.graph_pending = len(parts.graph.pending())
+            status.embedded = parts.indexer.embedded
+            status.files_pending = len(parts.indexer.unfinished)
+        return status
+
+    def _searcher(self) -> Searcher:
+        self._opened.wait()
+        self._raise_error()
+        assert self._parts
+        return self._parts.searcher
+
+    def _raise_error(self) -> None:
+        if self.inbox.error:
+            raise FindfnError(self.inbox.error)
+
+    def _run(self) -> None:
+        watcher = Watcher(self.roots, self.inbox.suspect) if self._watch and self.roots else None
+        try:
+            self._parts = self._open(watcher)
+            self._opened.set()
+            self._parts.indexer.run()
+        except FindfnError as error:
+            self.inbox.close(str(error))
+        except Exception as error:
+            _log.exception("indexing stopped")
+            self.inbox.close(f"indexing stopped: {error!r}")
+        finally:
+            self._opened.set()
+            if watcher:
+                watcher.close()
+
+    def _open(self, watcher: Watcher | None) -> _Parts:
+        model = ModelFolder(self.settings.model)
+        model.verify()
+        encoder = Encoder(model)
+        encoder.embed_query("a trial run")
+        stores = {root: Store(store_folder(root, model.fingerprint)) for root in self.roots}
+        for store in stores.values():
+            with suppress(OSError):
+                os.utime(store.folder)
+        prune_unused_stores()
+        catalog = Catalog(model.dimension)
+        graph = Graph(catalog, stores[self.roots[0]].folder if stores else None)
+        filled = graph if self._fill_graph else None
+        indexer = Indexer(stores, self.settings, self.inbox, catalog, filled, watcher)
+        return _Parts(
+            catalog, graph, indexer, Searcher(self.roots, encoder, catalog, graph, self.inbox)
+        )

@@ -1,0 +1,3 @@
+"""The `findfn` command."""
+
+VERSION = "0.1.0"

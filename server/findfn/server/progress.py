@@ -1,0 +1,77 @@
+"""Keep the client informed of indexing."""
+
+import asyncio
+import uuid
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.lsp.server import LanguageServer
+
+from findfn.index.workspace import Status
+
+_BUSY_SECONDS = 0.1
+_IDLE_SECONDS = 0.5
+# Indexing that ends sooner, such as a save's, is not worth a progress bar.
+_POLLS_BEFORE_PROGRESS = 4
+
+
+class Reporter:
+    def __init__(self, server: LanguageServer, status: Callable[[], Awaitable[Status]]) -> None:
+        self._server, self._status = server, status
+        window, extras = server.client_capabilities.window, server.client_capabilities.experimental
+        self._shows_progress = bool(window and window.work_done_progress)
+        self._wants_status = isinstance(extras, dict) and bool(extras.get("findfnStatusChanged"))
+        self._token: str | None = None
+
+    async def run(self) -> None:
+        await self._begin()
+        last, busy_polls = Status(""), 0
+        while True:
+            status = await self._status()
+            busy_polls = busy_polls + 1 if status.state == "indexing" else 0
+            if busy_polls == _POLLS_BEFORE_PROGRESS and not self._token:
+                await self._begin()
+            if _gist(status) != _gist(last):
+                self._report(status, is_new_error=status.message != last.message)
+            last = status
+            await asyncio.sleep(_BUSY_SECONDS if busy_polls else _IDLE_SECONDS)
+
+    async def _begin(self) -> None:
+        if not self._shows_progress:
+            return
+        token = uuid.uuid4().hex
+        with suppress(JsonRpcException, TimeoutError):
+            params = types.WorkDoneProgressCreateParams(token)
+            await asyncio.wait_for(self._server.window_work_done_progress_create_async(params), 5)
+            self._token = token
+            self._send(types.WorkDoneProgressBegin(title="findfn: indexing", percentage=0))
+
+    def _report(self, status: Status, is_new_error: bool) -> None:
+        if self._wants_status:
+            self._server.protocol.notify("findfn/statusChanged", status.to_json())
+        if status.message and is_new_error:
+            message = types.ShowMessageParams(types.MessageType.Error, f"findfn: {status.message}")
+            self._server.window_show_message(message)
+        if status.state == "indexing":
+            total = status.files + status.files_pending
+            text = f"{status.files:,} of {total:,} files"
+            self._send(
+                types.WorkDoneProgressReport(
+                    message=text, percentage=100 * status.files // max(1, total)
+                )
+            )
+        else:
+            self._send(
+                types.WorkDoneProgressEnd(message=status.message or f"{status.methods:,} methods")
+            )
+            self._token = None
+
+    def _send(self, value: object) -> None:
+        if self._token:
+            self._server.progress(types.ProgressParams(self._token, value))
+
+
+def _gist(status: Status) -> tuple[object, ...]:
+    return status.state, status.message, status.files, status.methods

@@ -1,0 +1,33 @@
+"""Between the client's URIs and the index's resolved paths."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from pygls.uris import from_fs_path, to_fs_path
+
+
+def path_of(uri: str) -> str | None:
+    """None for a document that is not a file."""
+    path = to_fs_path(uri)
+    return os.path.realpath(path) if path and "\0" not in path else None
+
+
+class Folders:
+    """The workspace folders. A hit is named through the links that the client opened them by."""
+
+    def __init__(self, uris: Iterable[str]) -> None:
+        opened = [Path(path) for uri in uris if (path := to_fs_path(uri))]
+        self._opened_as = {Path(os.path.realpath(path)): path for path in opened}
+
+    @property
+    def roots(self) -> list[Path]:
+        return list(self._opened_as)
+
+    def uri_of(self, file: str) -> str:
+        path = Path(file)
+        root = next((parent for parent in path.parents if parent in self._opened_as), None)
+        return (
+            from_fs_path(str(self._opened_as[root] / path.relative_to(root) if root else path))
+            or ""
+        )
