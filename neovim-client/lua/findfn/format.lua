@@ -1,0 +1,121 @@
+-- Hits and statuses as text.
+local M = {}
+
+local width_of = vim.fn.strdisplaywidth
+
+---@param text string
+---@return string
+local function one_line(text)
+  return (text:gsub("[%z\1-\32]+", " "))
+end
+
+---@param text string
+---@param width integer
+---@return string
+function M.truncate(text, width)
+  if width_of(text) <= width then
+    return text
+  end
+  local kept = vim.fn.strcharpart(text, 0, math.max(width - 1, 0))
+  while kept ~= "" and width_of(kept) >= width do
+    kept = vim.fn.strcharpart(kept, 0, vim.fn.strchars(kept) - 1)
+  end
+  return kept .. "…"
+end
+
+--- Keeps the end, which says the most about a path or a qualified name.
+---@param text string
+---@param width integer
+---@return string
+local function column(text, width)
+  if width_of(text) > width then
+    repeat
+      text = vim.fn.strcharpart(text, 1)
+    until text == "" or width_of(text) < width
+    text = "…" .. text
+  end
+  return text .. (" "):rep(width - width_of(text))
+end
+
+---@param hit findfn.Hit
+---@return string
+function M.title(hit)
+  return one_line(hit.container == "" and hit.name or hit.container .. "." .. hit.name)
+end
+
+---@param hit findfn.Hit
+---@return string
+function M.description(hit)
+  return one_line(hit.summary ~= "" and hit.summary or hit.signature)
+end
+
+---@param hit findfn.Hit
+---@param root? string
+---@return string
+function M.place(hit, root)
+  local file = vim.uri_to_fname(hit.uri)
+  local path = root and vim.fs.relpath(root, file) or vim.fn.fnamemodify(file, ":~:.")
+  return ("%s:%d"):format(one_line(path), hit.selectionRange.start.line + 1)
+end
+
+--- Aligned rows that do not wrap.
+---@param answer findfn.Answer
+---@param width integer
+---@return string[]
+function M.rows(answer, width)
+  local title_width, place_width = 0, 0
+  for _, hit in ipairs(answer.hits) do
+    title_width = math.max(title_width, width_of(M.title(hit)))
+    place_width = math.max(place_width, width_of(M.place(hit, answer.root)))
+  end
+  local widest = math.max(30, math.floor(width * 0.35))
+  return vim.tbl_map(function(hit)
+    local title = column(M.title(hit), math.min(title_width, widest))
+    local place = column(M.place(hit, answer.root), math.min(place_width, widest))
+    return M.truncate(table.concat({ title, place, M.description(hit) }, "  "), width)
+  end, answer.hits)
+end
+
+---@param number integer
+---@param noun string
+---@return string
+local function count(number, noun)
+  local digits = tostring(number):reverse():gsub("%d%d%d", "%0,"):reverse()
+  return ("%s %s%s"):format(digits:gsub("^,", ""), noun, number == 1 and "" or "s")
+end
+
+---@param status findfn.Status
+---@return string
+function M.progress(status)
+  local total = math.max(1, status.files + status.filesPending)
+  return ("indexing, %d%%"):format(math.floor(100 * status.files / total))
+end
+
+--- What to know about an answer, such as that it is partial, ready to follow a heading.
+---@param answer findfn.Answer
+---@return string
+function M.caveat(answer)
+  if answer.status.state == "indexing" then
+    return (" (partial: %s)"):format(M.progress(answer.status))
+  end
+  return answer.root and "" or " (open files only: no project here)"
+end
+
+---@param status findfn.Status
+---@param root? string
+---@return string
+function M.status(status, root)
+  local scope = root and vim.fn.fnamemodify(root, ":~") or "open files only"
+  if status.state == "error" then
+    return ("%s: %s"):format(scope, status.message)
+  end
+  local state = status.state == "indexing" and M.progress(status) or status.state
+  local methods, files = count(status.methods, "method"), count(status.files, "file")
+  local parts = { ("%s, %s in %s (%s)"):format(state, methods, files, scope) }
+  for reason, skipped in vim.spairs(status.skipped) do
+    table.insert(parts, ("%d skipped: %s"):format(skipped, reason))
+  end
+  return table.concat(parts, "; ")
+end
+
+return M

@@ -1,0 +1,78 @@
+-- `:checkhealth findfn`
+local config = require("findfn.config")
+local executable = require("findfn.executable")
+local format = require("findfn.format")
+local servers = require("findfn.servers")
+
+local M = {}
+
+local TIMEOUT_MILLISECONDS = 20000
+
+local function check_options()
+  local _, problems = config.get()
+  for _, problem in ipairs(problems) do
+    vim.health.warn(problem, "See :help findfn-options")
+  end
+  if #problems == 0 then
+    vim.health.ok("the options are valid")
+  end
+end
+
+local function check_executable()
+  local command, problem = executable.find(config.get().cmd)
+  if not command then
+    return vim.health.error(assert(problem))
+  end
+  local shown = table.concat(command, " ")
+  local started, process = pcall(vim.system, vim.list_extend(command, { "--version" }))
+  if not started then
+    return vim.health.error(("%s cannot be run: %s"):format(shown, process))
+  end
+  local result = process:wait(TIMEOUT_MILLISECONDS)
+  local version = result.code == 0 and result.stdout:match("^findfn %S+")
+  if version then
+    vim.health.ok(("%s (%s)"):format(version, shown))
+  else
+    local output = vim.trim(result.stdout .. result.stderr)
+    vim.health.error(("`%s --version` did not print findfn's version:\n%s"):format(shown, output))
+  end
+end
+
+---@param server findfn.Server
+local function check_server(server)
+  local problem, status ---@type string?, findfn.Status?
+  local cancel = server:await_index(0, function(...)
+    problem, status = ...
+  end)
+  vim.wait(TIMEOUT_MILLISECONDS, function()
+    return (problem or status) ~= nil
+  end)
+  cancel()
+  if not status then
+    return vim.health.error(problem or "a server does not answer", "Run :FindFnStop")
+  end
+  local report = status.state == "error" and vim.health.error or vim.health.ok
+  report(format.status(status, server.root))
+end
+
+function M.check()
+  vim.health.start("Setup")
+  check_options()
+  check_executable()
+  if vim.api.nvim_get_runtime_file("lua/telescope/pickers.lua", false)[1] then
+    vim.health.ok("Telescope is there, so :FindFnLive searches as you type")
+  else
+    vim.health.info("Telescope is not loaded. Only :FindFnLive needs it")
+  end
+
+  vim.health.start("Servers")
+  if #servers.running() == 0 then
+    vim.health.info("none is running. The first search starts one")
+  end
+  for _, server in ipairs(servers.running()) do
+    check_server(server)
+  end
+  vim.health.info("log: " .. vim.lsp.log.get_filename())
+end
+
+return M

@@ -1,0 +1,81 @@
+-- A lookup that the user watches: progress, then the hits or the reason that there are none.
+local format = require("findfn.format")
+local lookup = require("findfn.lookup")
+local message = require("findfn.message")
+local results = require("findfn.results")
+
+local M = {}
+
+local cancel_previous ---@type findfn.Cancel?
+
+--- A list that opened while the user was typing would swallow their keys.
+---@param first_mode string
+---@param show fun()
+local function when_not_typing(first_mode, show)
+  local mode = vim.fn.mode()
+  if mode == "n" or mode == first_mode then
+    return show()
+  end
+  vim.api.nvim_create_autocmd("ModeChanged", {
+    pattern = "*:n",
+    once = true,
+    callback = function()
+      vim.schedule(function()
+        when_not_typing(first_mode, show)
+      end)
+    end,
+  })
+end
+
+---@param answer findfn.Answer
+---@return string
+local function why_empty(answer)
+  if answer.status.state == "indexing" then
+    return ("nothing yet (%s). Try again in a moment"):format(format.progress(answer.status))
+  elseif not answer.root then
+    return "no results in the open files. To search a project, open one of its files or :cd to it"
+  end
+  return answer.status.methods == 0 and "no methods in " .. answer.root or "no results"
+end
+
+function M.cancel()
+  if cancel_previous then
+    cancel_previous()
+  end
+end
+
+---@param server findfn.Server
+---@param request findfn.Lookup
+---@param heading string
+---@param to_quickfix? boolean
+function M.run(server, request, heading, to_quickfix)
+  M.cancel()
+  local first_mode, is_cancelled = vim.fn.mode(), false
+  message.progress(server.status and "searching…" or "starting…")
+  request.on_progress = function(status)
+    message.progress(format.progress(status))
+  end
+  local cancel = lookup.run(server, request, function(problem, answer)
+    when_not_typing(first_mode, function()
+      if is_cancelled then
+        return
+      end
+      message.progress(nil)
+      if not answer then
+        message.problem(assert(problem))
+      elseif #answer.hits == 0 then
+        message.info(why_empty(answer))
+      elseif to_quickfix then
+        results.quickfix(heading, answer)
+      else
+        results.select(heading, answer)
+      end
+    end)
+  end)
+  cancel_previous = function()
+    is_cancelled = true
+    cancel()
+  end
+end
+
+return M

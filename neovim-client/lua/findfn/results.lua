@@ -1,0 +1,85 @@
+-- Show hits in `vim.ui.select` or the quickfix list, and go to the chosen one.
+local format = require("findfn.format")
+local message = require("findfn.message")
+
+local M = {}
+
+-- The built-in list puts "200: " before a row, and wraps one that fills the line.
+local LIST_MARGIN = 6
+
+---@param hit findfn.Hit
+function M.jump(hit)
+  if vim.bo.buftype == "quickfix" then
+    vim.cmd.wincmd("p")
+  end
+  -- This pushes the jump list and the tag stack. It fails on, say, 'winfixbuf'.
+  local location = { uri = hit.uri, range = hit.selectionRange }
+  local jumped, problem = pcall(vim.lsp.util.show_document, location, "utf-8")
+  if not jumped then
+    local text = tostring(problem)
+    message.problem(text:match("E%d+: .*") or text)
+  end
+end
+
+---@param hit findfn.Hit
+---@return vim.quickfix.entry
+function M.quickfix_item(hit)
+  local name = hit.selectionRange
+  return {
+    filename = vim.uri_to_fname(hit.uri),
+    lnum = name.start.line + 1,
+    col = name.start.character + 1,
+    end_lnum = name["end"].line + 1,
+    end_col = name["end"].character + 1,
+    text = format.title(hit) .. "  " .. format.description(hit),
+  }
+end
+
+--- Not through `locations_to_items`, which sorts by file and would lose the ranking.
+---@param heading string
+---@param answer findfn.Answer
+function M.quickfix(heading, answer)
+  local items = vim.tbl_map(M.quickfix_item, answer.hits)
+  vim.fn.setqflist({}, " ", { title = heading .. format.caveat(answer), items = items })
+  vim.cmd("botright copen")
+end
+
+--- Some pickers hand `format_item` a copy of the item.
+---@param hit findfn.Hit
+---@return string
+local function key_of(hit)
+  local start = hit.selectionRange.start
+  return ("%s:%d:%d"):format(hit.uri, start.line, start.character)
+end
+
+--- The built-in list does not pad its numbers, which would break the columns at row 10.
+---@param rank integer
+---@param total integer
+---@return string
+local function number_padding(rank, total)
+  local is_built_in = type(vim.ui.select) == "function"
+    and debug.getinfo(vim.ui.select, "S").source:find("vim[/\\]ui%f[.%z]")
+  return is_built_in and (" "):rep(#tostring(total) - #tostring(rank)) or ""
+end
+
+---@param heading string
+---@param answer findfn.Answer
+function M.select(heading, answer)
+  local rows = {} ---@type table<string, string>
+  for rank, row in ipairs(format.rows(answer, vim.o.columns - LIST_MARGIN)) do
+    rows[key_of(answer.hits[rank])] = number_padding(rank, #answer.hits) .. row
+  end
+  vim.ui.select(answer.hits, {
+    prompt = heading .. format.caveat(answer),
+    kind = "findfn",
+    format_item = function(hit)
+      return rows[key_of(hit)]
+    end,
+  }, function(hit)
+    if hit then
+      M.jump(hit)
+    end
+  end)
+end
+
+return M

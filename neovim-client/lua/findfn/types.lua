@@ -1,0 +1,21 @@
+---@meta
+-- The server's protocol. Columns count bytes, as the plugin offers only UTF-8.
+
+---@class findfn.Hit: lsp.Location
+---@field selectionRange lsp.Range The method's name.
+---@field name string
+---@field container string
+---@field language string
+---@field signature string
+---@field summary string
+---@field score number
+
+---@class findfn.Status
+---@field state "indexing"|"ready"|"error"
+---@field message? string
+---@field files integer
+---@field filesPending integer
+---@field methods integer
+---@field embedded integer
+---@field graphPending integer
+---@field skipped table<string, integer> Counts of files by reason.

@@ -1,0 +1,3 @@
+return require("telescope").register_extension({
+  exports = { findfn = require("findfn.telescope.picker").open },
+})

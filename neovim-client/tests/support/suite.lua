@@ -1,0 +1,34 @@
+-- Declaring tests and asserting in them.
+local M = {}
+
+local tests = {}
+
+---@param name string
+---@param body fun()
+function M.test(name, body)
+  table.insert(tests, { name = name, body = body })
+end
+
+---@param file string
+---@return { name: string, body: fun() }[]
+function M.collect(file)
+  tests = {}
+  dofile(file)
+  return tests
+end
+
+function M.equal(actual, expected)
+  if not vim.deep_equal(actual, expected) then
+    error(("expected %s\n but got %s"):format(vim.inspect(expected), vim.inspect(actual)), 2)
+  end
+end
+
+---@param text string
+---@param part string
+function M.contains(text, part)
+  if not text:find(part, 1, true) then
+    error(("%q is not in %q"):format(part, text), 2)
+  end
+end
+
+return M
