@@ -19,7 +19,8 @@ local editor = Editor.new({
 local function check_root(command, expected)
   editor:reset():command(command)
   local root = editor:call(function()
-    return require("findfn.root").find(0, {})
+    local finder = require("findfn.root")
+    return finder.find(finder.working_buffer(), {})
   end)
   equal(root, expected and editor.root .. "/" .. expected)
 end
@@ -34,6 +35,11 @@ test("a buffer without a file goes by the current directory", function()
   check_root("cd repo | help", "repo")
   check_root("cd repo | file oil:///elsewhere", "repo")
   check_root("cd loose", "loose")
+end)
+
+test("the quickfix window goes by the file that was being edited", function()
+  check_root("edit repo/web/a.js | copen", "repo")
+  check_root("cd loose | edit a.py | copen", nil)
 end)
 
 test("a lone file, a home folder and the disk's top are no project", function()
@@ -52,7 +58,7 @@ test("the root option comes first", function()
         return "build/cmd"
       end,
     }
-    return assert(require("findfn.servers").for_buffer(0)).root
+    return assert(require("findfn.servers").current()).root
   end)
   equal(root, editor.root .. "/build/cmd")
 end)

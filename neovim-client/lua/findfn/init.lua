@@ -19,11 +19,10 @@ local M = {}
 
 local last_query = ""
 
----@param buffer integer
 ---@param on_problem? fun(problem: string)
 ---@return findfn.Server?
-local function server_for(buffer, on_problem)
-  local server, problem = servers.for_buffer(buffer)
+local function current_server(on_problem)
+  local server, problem = servers.current()
   if problem then
     (on_problem or message.problem)(problem)
   end
@@ -66,7 +65,7 @@ function M.search(query, options)
   vim.validate("query", query, "string", true)
   vim.validate("options", options, "table", true)
   options = options or {}
-  local server = server_for(vim.api.nvim_get_current_buf(), options.on_answer)
+  local server = current_server(options.on_answer)
   if not server then
     return
   end
@@ -94,11 +93,10 @@ end
 function M.similar(options)
   vim.validate("options", options, "table", true)
   options = options or {}
-  local buffer = vim.api.nvim_get_current_buf()
-  if not root.path_of(buffer) then
+  if not root.path_of(0) then
     return (options.on_answer or message.problem)("put the cursor in a method of a file first")
   end
-  local server = server_for(buffer, options.on_answer)
+  local server = current_server(options.on_answer)
   if server then
     local heading = ("findfn: like %s:%d"):format(vim.fn.expand("%:t"), vim.fn.line("."))
     find(server, "similar", vim.lsp.util.make_position_params(0, "utf-8"), heading, options)
@@ -119,7 +117,7 @@ end
 ---@param on_status? fun(problem: string?, status: findfn.Status?)
 function M.status(on_status)
   vim.validate("on_status", on_status, "function", true)
-  local server = server_for(vim.api.nvim_get_current_buf(), on_status)
+  local server = current_server(on_status)
   if server then
     server:await_index(0, on_status or status_reporter(server))
   end
@@ -127,7 +125,7 @@ end
 
 --- Read every file of the project again, and say when that is done.
 function M.reindex()
-  local server = server_for(vim.api.nvim_get_current_buf())
+  local server = current_server()
   if not server then
     return
   end

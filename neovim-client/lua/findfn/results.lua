@@ -24,13 +24,11 @@ end
 ---@param hit findfn.Hit
 ---@return vim.quickfix.entry
 function M.quickfix_item(hit)
-  local name = hit.selectionRange
+  local start = hit.selectionRange.start
   return {
     filename = vim.uri_to_fname(hit.uri),
-    lnum = name.start.line + 1,
-    col = name.start.character + 1,
-    end_lnum = name["end"].line + 1,
-    end_col = name["end"].character + 1,
+    lnum = start.line + 1,
+    col = start.character + 1,
     text = format.title(hit) .. "  " .. format.description(hit),
   }
 end
@@ -42,6 +40,7 @@ function M.quickfix(heading, answer)
   local items = vim.tbl_map(M.quickfix_item, answer.hits)
   vim.fn.setqflist({}, " ", { title = heading .. format.caveat(answer), items = items })
   vim.cmd("botright copen")
+  vim.wo[0][0].wrap = false
 end
 
 --- Some pickers hand `format_item` a copy of the item.

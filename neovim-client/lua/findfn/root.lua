@@ -51,6 +51,16 @@ function M.path_of(buffer)
   end
 end
 
+--- The buffer that the user is working on, even from the quickfix window or a file tree.
+---@return integer
+function M.working_buffer()
+  local previous_window = vim.fn.winnr("#")
+  if vim.bo.buftype ~= "" and previous_window > 0 then
+    return vim.fn.winbufnr(previous_window)
+  end
+  return vim.api.nvim_get_current_buf()
+end
+
 ---@param buffer integer
 ---@param open_roots string[] These win, so a jump into a nested package keeps the scope.
 ---@return string? root Nil when only the open files should be searched.

@@ -65,11 +65,10 @@ function M.for_root(folder)
   return server, problem
 end
 
----@param buffer integer
 ---@return findfn.Server? server
 ---@return string? problem
-function M.for_buffer(buffer)
-  return M.for_root(root_for(buffer))
+function M.current()
+  return M.for_root(root_for(root.working_buffer()))
 end
 
 return M

@@ -8,8 +8,7 @@ local M = {}
 ---@param options? table Telescope's picker options, and `limit`, `path`, `language` and `ranker`.
 function M.open(options)
   options = options or {}
-  local buffer = vim.api.nvim_get_current_buf()
-  local server, problem = servers.for_buffer(buffer)
+  local server, problem = servers.current()
   if not server then
     return message.problem(assert(problem))
   end
