@@ -1,0 +1,79 @@
+// The ids differ from the server's own commands, which the language client registers as well.
+
+import * as vscode from "vscode";
+import type { Installer } from "./server/installer";
+import type { Server } from "./server/server";
+import { messageOf } from "./text";
+import { showError } from "./ui/notifications";
+import { Picker } from "./ui/picker";
+
+const LIMIT = 50;
+const MAX_SELECTION_LENGTH = 500;
+const LAST_QUERY = "lastQuery";
+
+export function registerCommands(
+  server: Server,
+  installer: Installer,
+  memory: vscode.Memento,
+  log: vscode.LogOutputChannel,
+): vscode.Disposable[] {
+  function search(query: string, folder?: vscode.Uri): void {
+    new Picker(server, {
+      title: folder ? `Search in ${folderName(folder)}` : "Search Code",
+      placeholder: "Describe what the method does. Narrow with path:GLOB or lang:NAME.",
+      query,
+      find(text, token) {
+        void memory.update(LAST_QUERY, text);
+        return server.search({ query: text, limit: LIMIT, path: folder?.fsPath }, token);
+      },
+    }).show();
+  }
+
+  function findSimilar(): void {
+    const editor = vscode.window.activeTextEditor;
+    if (editor?.document.uri.scheme !== "file") {
+      throw new Error("Put the cursor in a method of a saved file first.");
+    }
+    const { line, character } = editor.selection.active;
+    const textDocument = { uri: editor.document.uri.toString() };
+    new Picker(server, {
+      title: `Methods Similar to ${vscode.workspace.asRelativePath(editor.document.uri)}:${line + 1}`,
+      placeholder: "Filter by name or path",
+      find: (_, token) =>
+        server.similar({ textDocument, position: { line, character }, limit: LIMIT }, token),
+    }).show();
+  }
+
+  const startingQuery = () => selectedText() || memory.get(LAST_QUERY, "");
+
+  const commands: Record<string, (argument: unknown) => unknown> = {
+    searchCode: (query) => search(typeof query === "string" ? query : startingQuery()),
+    searchInFolder: (folder) =>
+      search(startingQuery(), folder instanceof vscode.Uri ? folder : undefined),
+    findSimilarMethods: findSimilar,
+    reindexWorkspace: () => server.reindex(),
+    showLog: () => log.show(),
+    restartServer: () => server.restart(),
+    installServer: () => installer.install(),
+  };
+  return Object.entries(commands).map(([name, command]) =>
+    vscode.commands.registerCommand(`findfn.${name}`, async (argument: unknown) => {
+      try {
+        await command(argument);
+      } catch (error) {
+        showError(messageOf(error));
+      }
+    }),
+  );
+}
+
+function selectedText(): string {
+  const editor = vscode.window.activeTextEditor;
+  const text = editor?.document.getText(editor.selection) ?? "";
+  return text.replace(/\s+/g, " ").trim().slice(0, MAX_SELECTION_LENGTH);
+}
+
+function folderName(folder: vscode.Uri): string {
+  const root = vscode.workspace.getWorkspaceFolder(folder);
+  return root?.uri.path === folder.path ? root.name : vscode.workspace.asRelativePath(folder);
+}

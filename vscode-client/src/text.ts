@@ -1,0 +1,19 @@
+// Names, paths and queries must stay text in the places where VS Code reads markup.
+
+/** For picker rows and the status bar, where `$(name)` draws an icon. */
+export function withoutIcons(text: string): string {
+  return text.replace(/\$\([A-Za-z0-9-]+(?:~[A-Za-z]+)?\)/g, "\\$&");
+}
+
+/** For notifications, where `[label](command:id)` runs a command and nothing escapes it. */
+export function withoutLinks(text: string): string {
+  return text.replaceAll("](", "]\u200b(");
+}
+
+export function count(amount: number, noun: string): string {
+  return `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,65 @@
+import { setTimeout as delay } from "node:timers/promises";
+import * as vscode from "vscode";
+import type { Hit } from "../server/protocol";
+import { cursorOf, rangeOf, uriOf } from "./hits";
+import { ViewSnapshot } from "./viewSnapshot";
+
+// Long enough that typing, or a held arrow key, does not open a file at every step.
+const SETTLE_MS = 150;
+// A click hides the picker before VS Code reports where it landed.
+const CLICK_MS = 150;
+
+/** Shows hits behind the picker. It scrolls and highlights, and never moves a cursor. */
+export class Preview {
+  private readonly before = new ViewSnapshot();
+  private readonly highlight = vscode.window.createTextEditorDecorationType({
+    backgroundColor: new vscode.ThemeColor("editor.rangeHighlightBackground"),
+    isWholeLine: true,
+  });
+  private wasClicked = false;
+  private readonly clicks = vscode.window.onDidChangeTextEditorSelection(({ kind }) => {
+    this.wasClicked ||= kind === vscode.TextEditorSelectionChangeKind.Mouse;
+  });
+  private timer: NodeJS.Timeout | undefined;
+  private opening = Promise.resolve();
+
+  show(hit: Hit | undefined): void {
+    clearTimeout(this.timer);
+    if (!hit) return;
+    this.timer = setTimeout(() => {
+      // A file that will not open has no preview. Accepting its row reports why.
+      this.opening = this.opening.then(() => this.reveal(hit)).catch(() => undefined);
+    }, SETTLE_MS);
+  }
+
+  async restore(): Promise<void> {
+    await this.end();
+    await this.before.restore();
+  }
+
+  /** Restores the view, unless the picker closed because the user clicked into the code. */
+  async dismiss(): Promise<void> {
+    clearTimeout(this.timer);
+    await delay(CLICK_MS);
+    await (this.wasClicked ? this.end() : this.restore());
+  }
+
+  private async end(): Promise<void> {
+    clearTimeout(this.timer);
+    await this.opening;
+    this.highlight.dispose();
+    this.clicks.dispose();
+  }
+
+  private async reveal(hit: Hit): Promise<void> {
+    const editor = await vscode.window.showTextDocument(uriOf(hit), {
+      viewColumn: this.before.column,
+      preview: true,
+      preserveFocus: true,
+    });
+    this.before.willScroll(editor);
+    editor.setDecorations(this.highlight, [rangeOf(hit.range)]);
+    // The picker covers the top of the editor.
+    editor.revealRange(cursorOf(hit), vscode.TextEditorRevealType.InCenter);
+  }
+}
