@@ -3,7 +3,9 @@
 import hashlib
 import json
 import os
+import shutil
 import subprocess
+import sys
 import tempfile
 import urllib.error
 import urllib.request
@@ -21,21 +23,23 @@ def unpack(source_file: Path) -> Path:
     HOME.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=HOME) as scratch:
         archive = Path(scratch, source["archive"])
-        if source["registry"] == "npm":
-            spec = f"{source['package']}@{source['version']}"
-            subprocess.run(
-                ["npm", "pack", "--silent", spec],
-                cwd=scratch,
-                check=True,
-                stdout=subprocess.DEVNULL,
-            )
+        pip = [sys.executable, "-m", "pip", "download", "-q", "--no-deps", "--only-binary=:all:"]
+        commands = {
+            "npm": ["npm", "pack", "--silent", f"{source['package']}@{source['version']}"],
+            "pypi": [*pip, f"{source['package']}=={source['version']}"],
+        }
+        if command := commands.get(source["registry"]):
+            subprocess.run(command, cwd=scratch, check=True, stdout=subprocess.DEVNULL)
         else:
             archive.write_bytes(_from_debian(source["package"], source["archive"]))
         if hashlib.sha256(archive.read_bytes()).hexdigest() != source["sha256"]:
             raise SystemExit(f"{source['archive']}: wrong checksum")
         tree = Path(scratch, "tree")
         tree.mkdir()
-        subprocess.run(["tar", "xf", archive, "-C", tree, "--strip-components=1"], check=True)
+        if archive.suffix == ".whl":
+            shutil.unpack_archive(archive, tree, "zip")
+        else:
+            subprocess.run(["tar", "xf", archive, "-C", tree, "--strip-components=1"], check=True)
         tree.rename(root)
     return root
 

@@ -33,10 +33,10 @@ class Batch(NamedTuple):
 
     def take(self, rows: Sequence[int]) -> Self:
         index = torch.tensor(rows)
-        return self._make(column[index] for column in self)
+        return type(self)(*(column[index] for column in self))
 
     def to(self, device: torch.device) -> Self:
-        return self._make(column.to(device) for column in self)
+        return type(self)(*(column.to(device) for column in self))
 
     def hiding_names(self, share: float) -> Self:
         """Makes the model learn from bodies too, as many real names say little."""

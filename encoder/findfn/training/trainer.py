@@ -162,7 +162,9 @@ class Trainer:
         right = (queries * code).sum(1, keepdim=True)
         ranks = [
             (some @ code.T >= scores - 1e-6).sum(1)
-            for some, scores in zip(queries.split(1024), right.split(1024), strict=True)
+            for some, scores in zip(
+                torch.split(queries, 1024), torch.split(right, 1024), strict=True
+            )
         ]
         return float((1 / torch.cat(ranks).clamp(min=1)).mean())
 

@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import closing
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from findfn.index.catalog import Catalog
 from findfn.index.graph import Graph
@@ -19,6 +19,7 @@ from findfn.index.scanner import Scanner
 from findfn.index.settings import Settings
 from findfn.index.store import Store
 from findfn.index.watcher import Watcher
+from findfn.parsing.origin import origin_of_path
 
 _log = logging.getLogger(__name__)
 
@@ -81,16 +82,18 @@ class Indexer:
             self._queue.pop(job.file, None)
             self.unfinished.discard(job.file)
         self.unfinished.update(job.file for job in differences.changed)
-        doubtful = [job for job in differences.doubtful if not self._is_too_large(job)]
+        doubtful = differences.doubtful
         self.unfinished.update(job.file for job in doubtful if job.file in news.changed)
         if differences.changed or differences.removed:
             self._inbox.mark_busy()
         self._remove(differences.removed)
 
-        jobs = differences.changed
-        for start in range(0, len(jobs), _LOAD_FILES):
-            self._enqueue(self._without_workers(jobs[start : start + _LOAD_FILES]))
-        self._enqueue(doubtful)
+        jobs = []
+        for start in range(0, len(differences.changed), _LOAD_FILES):
+            jobs += self._without_workers(differences.changed[start : start + _LOAD_FILES])
+        # Product code first, so that partial results are the useful ones.
+        jobs.sort(key=lambda job: bool(origin_of_path(PurePosixPath(job.path))))
+        self._enqueue(jobs + doubtful)
 
     def _remove(self, jobs: Sequence[Job]) -> None:
         if jobs:
@@ -101,9 +104,9 @@ class Indexer:
     def _without_workers(self, jobs: Sequence[Job]) -> list[Job]:
         """Take what the store already has. Returns the jobs that are left."""
         ready = {
-            job.file: Record(job.path, job.stamp, skipped="too large")
+            job.file: Record(job.path, job.stamp, skipped=job.skipped)
             for job in jobs
-            if self._is_too_large(job)
+            if job.skipped
         }
         for store, group in _by_store(jobs).items():
             records = store.records([job.path for job in group])
@@ -116,9 +119,6 @@ class Indexer:
             self._queue.pop(file, None)
             self.unfinished.discard(file)
         return [job for job in jobs if job.file not in ready]
-
-    def _is_too_large(self, job: Job) -> bool:
-        return job.stamp[0] > self._settings.max_file_size
 
     def _enqueue(self, jobs: Collection[Job]) -> None:
         for job in jobs:

@@ -13,6 +13,8 @@ class Job(NamedTuple):
     path: str
     stamp: tuple[int, ...]
     store: Store | None
+    # Why the file need not be read at all.
+    skipped: str = ""
     # An unsaved buffer's text, read in place of the file.
     text: str | None = None
     # Vectors of the file's last version, in case the store does not have that one.

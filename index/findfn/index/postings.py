@@ -27,7 +27,7 @@ class Postings:
         while runs and len(runs[-1]) <= 2 * len(run):
             run = np.concatenate([runs.pop(), run])
         run.sort()
-        return type(self)((*runs, run))
+        return type(self)((*runs, run.view(np.uint64)))
 
     def renumbered(self, new_slots: Slots) -> Self:
         """Move each slot to its new number, in the same order. A negative number drops it."""
@@ -38,7 +38,7 @@ class Postings:
             runs.append(
                 run[kept] & ~np.uint64(_SLOT_MASK) | slots[kept].astype(np.uint64) << _COUNT_BITS
             )
-        return type(self)(tuple(runs))
+        return type(self)(tuple(run.view(np.uint64) for run in runs))
 
     def find(self, term: int) -> tuple[Slots, NDArray[np.float32]]:
         """The slots that hold a term, and how often each does."""

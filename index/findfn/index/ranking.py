@@ -48,6 +48,9 @@ class Ranker:
         scores = lexical[slots] / best_lexical
         if query.ranker == "hybrid":
             scores = self._catalog.cosines(slots, vector) + _LEXICAL_WEIGHT * scores
+        else:
+            # BM25 spreads wider than a cosine does, which would weaken the priors.
+            scores = np.cbrt(scores)
         scores += _EXACT_NAME_BONUS * np.isin(slots, named)
         return slots, _weigh(scores, priors[slots])
 

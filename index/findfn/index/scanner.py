@@ -49,6 +49,8 @@ class Scanner:
             listing = self._list(root, dirty)
             self.folders |= listing.folders
             found |= {file: self._job(file, root, stamp) for file, stamp in listing.files.items()}
+            for path, reason in listing.skipped.items():
+                found[path] = self._job(path, root, (0,))._replace(skipped=reason)
         differences = Differences()
         for file, text in news.buffers.items():
             if not is_within(file, dirty):
@@ -64,9 +66,11 @@ class Scanner:
 
         differences.removed = [self.seen.pop(file) for file in before if file not in found]
         for file, job in found.items():
+            if job.stamp[0] > self._settings.max_file_size:
+                job = found[file] = job._replace(skipped="too large")
             if self.seen.get(file) != job:
                 differences.changed.append(job)
-            elif file in named and job.text is None:
+            elif file in named and job.text is None and not job.skipped:
                 differences.doubtful.append(job)
         self.seen |= found
         return differences

@@ -154,13 +154,12 @@ def _add_changes(server: FindfnServer) -> None:
     @server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
     async def configured(params: types.DidChangeConfigurationParams) -> None:
         workspace = server.client_capabilities.workspace
-        if isinstance(params.settings, dict) and "findfn" in params.settings:
-            server.tell(lambda s: s.configure(params.settings["findfn"]))
-        elif workspace and workspace.configuration:
+        options = params.settings.get("findfn") if isinstance(params.settings, dict) else None
+        if options is None and workspace and workspace.configuration:
             request = types.ConfigurationParams([types.ConfigurationItem(section="findfn")])
             (options,) = await server.workspace_configuration_async(request)
-            if options is not None:
-                server.tell(lambda s: s.configure(options))
+        if options is not None:
+            server.tell(lambda s: s.configure(options))
 
 
 def _log_failure(work: Future[Any] | asyncio.Task[None]) -> None:

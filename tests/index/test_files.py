@@ -1,0 +1,104 @@
+"""Which files are indexed, and that each reads the same however it was saved."""
+
+import os
+
+import pytest
+
+from findfn.index.walk import walk
+from support.files import function, git, write
+from support.index import check_indexed, contents, opened, search
+
+KEPT = function("kept")
+
+
+@pytest.mark.parametrize("subfolder", ["", "app"])
+def test_ignore_rules_agree_with_git(root, subfolder):
+    names = "a.py secret.py gen/a.py gen/keep.py logs/keep.py local.py .hidden/a.py deep/a.py deep/top.py"
+    names += " top.py Secret.PY deep/gen/a.py listed.py"
+    write(root, {f"{folder}{name}": KEPT for name in names.split() for folder in ("", "app/")})
+    git(root, "init")
+    rules = {
+        ".gitignore": "secret.py\r\n**/gen/*\n!**/gen/keep.py\nlogs/\n!logs/keep.py\n/top.py\n",
+        "app/.gitignore": "!secret.py\n/deep/a.py\n",
+        ".git/info/exclude": "local.py\n",
+        ".ignore": "listed.py\n",
+    }
+    write(root, rules)
+    write(root.parent, {".gitignore": "*\n"})
+    top = root / subfolder
+    expected = git(top, "ls-files", "--others", "--exclude-standard", "*.py", "*.PY").split()
+    assert set(walk(top).files) == {str(top / name) for name in expected}
+    for name in names.split():
+        assert list(walk(top, {str(top / name)}).files) == [str(top / name)] * (name in expected)
+
+
+def test_without_git_installed_packages_are_left_out_and_build_is_kept(root):
+    files = dict.fromkeys(
+        ["build/a.py", "node_modules/x/a.py", "tools/lib/a.py", "env2/lib/a.py", "out/a.py"], KEPT
+    )
+    markers = {"tools/pyvenv.cfg": "", "env2/conda-meta/history": "", ".gitignore": "out\n"}
+    check_indexed(root, files | markers, ["build/a.py:kept"])
+
+
+def test_a_nested_worktree_is_left_out_and_a_nested_repository_is_kept(root):
+    write(root, {"a.py": KEPT})
+    for command in ("init", "add .", "commit -m first", "worktree add trees/other", "init plugin"):
+        git(root, *command.split())
+    check_indexed(root, {"plugin/b.py": KEPT}, ["a.py:kept", "plugin/b.py:kept"])
+    check_indexed(root / "trees/other", {}, ["a.py:kept"])
+
+
+def test_links_pipes_and_odd_names_do_no_harm(root):
+    write(root, {"src/a.py": KEPT, "z/z.py": KEPT})
+    (root / "src/loop").symlink_to(root)
+    (root / "copy.py").symlink_to(root / "src/a.py")
+    (root / "dead.py").symlink_to(root / "missing")
+    os.mkfifo(root / "pipe.py")
+    os.mkfifo(root / "pipe")
+    write(root, {os.fsdecode(b"caf\xe9.py"): KEPT, os.fsdecode(b"d\xff/a.py"): KEPT})
+    with opened(root) as workspace:
+        assert contents(workspace) == ["src/a.py:kept", "z/z.py:kept"]
+        assert set(workspace.status().skipped.values()) == {"name is not UTF-8"}
+        assert len(workspace.status().skipped) == 2
+
+
+SOURCE = '# Größe\n\x0c\nx = "é"; größe = lambda: 1\ndef maß_ändern():\n    """Ändert das Maß."""\n'
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_every_encoding_and_line_end_gives_the_same_hits(root, newline):
+    text = SOURCE.replace("\n", newline)
+    encodings = ["utf-8", "utf-8-sig", "latin-1", "utf-16", "utf-32"]
+    files = {f"{encoding}.py": text.encode(encoding) for encoding in encodings}
+    write(root, files | {"big.PY": ("\ufeff" + text).encode("utf-16-be")})
+    with opened(root) as workspace:
+        for name, summary, start in [
+            ("größe", "", (2, 10, 9, 9)),
+            ("maß_ändern", "Ändert das Maß.", (3, 4, 4, 4)),
+        ]:
+            hits = search(workspace, name.upper().replace("SS", "ß"), limit=6)
+            assert [(h.title, h.method.summary, h.method.name_range.start) for h in hits] == [
+                (name, summary, start)
+            ] * 6
+
+
+def test_comments_in_other_scripts_are_searchable(root):
+    write(
+        root,
+        {
+            "a.py": "def one():\n    pass  # прочитать файл 😀\ndef two():\n    # 发送邮件\n    pass\n"
+        },
+    )
+    with opened(root) as workspace:
+        assert search(workspace, "Прочитать")[0].title == "one"
+        assert search(workspace, "邮件")[0].title == "two"
+
+
+def test_scripts_are_known_by_their_shebang(root):
+    files = {
+        "deploy": "#!/usr/bin/env python3.11\n" + KEPT,
+        "serve": b"#!/usr/bin/env -S node --flag\r\nfunction kept() {}",
+        "setup": "#!/bin/sh\nkept() { :; }",
+        "Makefile": "def kept(): pass",
+    }
+    check_indexed(root, files, ["deploy:kept", "serve:kept"])

@@ -1,0 +1,45 @@
+"""Workspaces in the test's own process, with real workers and the bundled model."""
+
+from contextlib import contextmanager
+
+from findfn.index.query import Query
+from findfn.index.settings import Settings
+from findfn.index.workspace import Workspace
+from support.files import write
+
+
+@contextmanager
+def opened(*roots, watch=False, fill_graph=False, **settings):
+    with Workspace(roots, Settings(**{"workers": 1, **settings}), watch, fill_graph) as workspace:
+        assert workspace.wait_until_ready(120, with_graph=fill_graph)
+        yield workspace
+
+
+def search(workspace, text, **params):
+    return workspace.search(Query.parse({"query": text, **params}))
+
+
+def contents(workspace):
+    """`path:name` of every method, read without a search, which would check the files itself."""
+    catalog = workspace._parts.catalog
+    with catalog.lock:
+        return sorted(
+            f"{entry.path}:{catalog.details(slot).name}"
+            for entry in catalog.files.values()
+            for slot in range(entry.slots.start, entry.slots.stop)
+        )
+
+
+def check_search(root, files, text, expected, **params):
+    """The first hits are these, as `path:name`."""
+    write(root, files)
+    with opened(root) as workspace:
+        hits = search(workspace, text, **params)
+    found = [f"{hit.file.removeprefix(f'{root}/')}:{hit.method.name}" for hit in hits]
+    assert found[: len(expected) or None] == expected
+
+
+def check_indexed(root, files, expected):
+    write(root, files)
+    with opened(root) as workspace:
+        assert contents(workspace) == sorted(expected)

@@ -1,0 +1,45 @@
+"""The bundled model."""
+
+import numpy as np
+
+from findfn.encoder.encoder import Encoder
+from findfn.encoder.folder import BUNDLED, ModelFolder
+from support.parsing import methods_of
+
+DIRECTIONS = """
+    string date, json xml, celsius fahrenheit, bytes hex, list map, path url, miles kilometers,
+    rgb hsl, html markdown, degrees radians, csv table, image tensor, name id, text speech,
+    seconds frames, array stream, row object, color number, dollars euros, camel snake
+"""
+PHRASINGS = ["convert {a} to {b}", "turn a {a} into a {b}", "get the {b} from a {a}"]
+
+
+def test_word_order_counts():
+    encoder = Encoder(ModelFolder())
+    for phrasing in PHRASINGS:
+        right = 0
+        for a, b in map(str.split, DIRECTIONS.split(",")):
+            names = f"{a}To{b.title()}", f"{b}To{a.title()}"
+            source = "".join(
+                f"function {name}(value) {{ return convert(value); }}\n" for name in names
+            )
+            code = encoder.embed_code(
+                [encoder.input_of("a.js", m) for m in methods_of("a.js", source)]
+            )
+            forwards = code @ encoder.embed_query(phrasing.format(a=a, b=b))
+            backwards = code @ encoder.embed_query(phrasing.format(a=b, b=a))
+            right += forwards[0] > forwards[1] and backwards[1] > backwards[0]
+        print(f"{phrasing}: {right} of 20 pairs right in both directions")
+        assert right >= 16
+
+
+def test_a_vector_does_not_depend_on_its_batch():
+    encoder = Encoder(ModelFolder())
+    source = "def a(): pass\ndef copy_all_files(src):\n    shutil.copy(src.read(), os.getcwd())\ndef _(): 1"
+    inputs = [encoder.input_of("a.py", method) for method in methods_of("a.py", source)]
+    alone = np.concatenate([encoder.embed_code([code]) for code in inputs])
+    np.testing.assert_allclose(encoder.embed_code(inputs), alone, atol=1e-5)
+
+
+def test_the_bundle_stays_within_its_size():
+    assert sum(file.stat().st_size for file in BUNDLED.iterdir()) <= 20_000_000

@@ -1,0 +1,127 @@
+"""From folders to a model that searches, at a tiny size."""
+
+import hashlib
+import itertools
+import json
+import tarfile
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+from findfn.encoder.encoder import Encoder
+from findfn.encoder.folder import ModelFolder
+from findfn.encoder.tokenizer import CodeInput, pad
+from findfn.parsing.errors import FindfnError
+from findfn.training.build import build_corpus
+from findfn.training.corpus import read_corpus
+from findfn.training.trainer import Recipe, Trainer, load_checkpoint
+from findfn.training.word_order import swap_sides
+from support.files import run_findfn, write
+
+# Code and docs share no word, so a model can only succeed by learning.
+VERBS = {"load": "fetches", "drop": "erases", "dump": "prints", "scan": "inspects"}
+NOUNS = {"cfg": "settings", "usr": "person", "img": "picture", "pkg": "parcel", "msg": "letter"}
+SOURCE = "".join(
+    f'def {verb}_{noun}(key):\n    """It {VERBS[verb]} one {NOUNS[noun]}."""\n    {noun}s.{verb}(key)\n'
+    for verb, noun in itertools.product(VERBS, NOUNS)
+)
+RECIPE = Recipe(200, 32, 80, table_epochs=150, lstm_epochs=5, start_from=None, seed=0)
+
+
+@pytest.fixture(scope="module")
+def work(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("training")
+    other = 'def load_usr_again(id):\n    """Fetches the person again."""\n    usrs.load(id)\n'
+    write(folder, {"mine/a.py": SOURCE, "other/b.py": other + SOURCE})
+    options = "--vocabulary 200 --dimension 32 --batch-size 80 --table-epochs 150 --lstm-epochs 5"
+    for step in (
+        "corpus corpus mine --held-out other",
+        f"fit corpus run {options}",
+        "export run model",
+    ):
+        result = run_findfn(folder, "train", *step.split())
+        assert result.returncode == 0, result.stderr
+    return folder
+
+
+def test_the_trained_model_finds_code_by_words_it_does_not_hold(work, root):
+    write(root, {"a.py": "".join(line for line in SOURCE.splitlines(True) if '"""' not in line)})
+    result = run_findfn(root, "search", "erases one picture", "--model", work / "model")
+    assert result.stdout.splitlines()[0].endswith("drop_img")
+    assert "| other |  |  | 1 | 1.000 |" in (work / "model/README.md").read_text()
+
+
+@pytest.mark.parametrize(("rows", "longest"), [(1, 1), (3, 5), (40, 30)])
+def test_torch_and_onnx_agree(work, rows, longest):
+    networks, state = load_checkpoint(work / "run")
+    encoder = Encoder(ModelFolder(work / "model"))
+    chance = np.random.default_rng(rows)
+
+    def ids():
+        return chance.integers(1, len(state["vocabulary"]), chance.integers(longest + 1)).tolist()
+
+    methods = [CodeInput(ids(), [5], ids(), ids(), ids()) for _ in range(rows)]
+    *aspects, summary = (torch.from_numpy(pad(column)) for column in zip(*methods, strict=True))
+    text = " ".join(chance.choice(list(NOUNS.values()), longest))
+    with torch.no_grad():
+        table = networks.table
+        code = networks.with_summary(table, networks.code(table, *aspects), summary)
+        query = networks.query(table, torch.tensor([encoder.tokenizer.query(text)]))
+    # The only difference is the table's rounding to int8.
+    np.testing.assert_allclose(encoder.embed_code(methods), code, atol=0.01)
+    np.testing.assert_allclose(encoder.embed_query(text), query[0], atol=0.01)
+
+
+def test_an_interrupted_run_resumes_to_the_same_weights(work, tmp_path, monkeypatch):
+    recipe = replace(RECIPE, table_epochs=2, lstm_epochs=2)
+    Trainer(work / "corpus", tmp_path / "whole", recipe).fit()
+    save = Trainer._save
+
+    def save_and_stop(trainer):
+        save(trainer)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Trainer, "_save", save_and_stop)
+    for _ in range(5):
+        with pytest.raises(KeyboardInterrupt):
+            Trainer(work / "corpus", tmp_path / "broken", recipe).fit()
+    whole, broken = (load_checkpoint(tmp_path / run)[0].state_dict() for run in ("whole", "broken"))
+    torch.testing.assert_close(broken, whole)
+    with pytest.raises(FindfnError, match="other options"):
+        Trainer(work / "corpus", tmp_path / "broken", RECIPE)
+
+
+def test_a_manifest_is_checked_and_leaves_out_what_it_should(tmp_path):
+    def documented(name):
+        return f'def {name}(x):\n    """Does the {name} thing."""\n    run(x)\n'
+
+    places = {"src/a.py": "kept", "src/vendor/a.py": "vendored", "src/django_copy/a.py": "copied"}
+    places |= {"src/test_a.py": "tested", "tools/a.py": "outside"}
+    write(tmp_path / "pkg", {path: documented(name) for path, name in places.items()})
+    archive = tmp_path / "corpus/downloads/pkg.tgz"
+    archive.parent.mkdir(parents=True)
+    with tarfile.open(archive, "w:gz") as tar:
+        tar.add(tmp_path / "pkg", "package")
+    row = {"name": "pkg", "registry": "npm", "version": "1", "archive": "pkg.tgz", "licence": "MIT"}
+
+    def build(checksum):
+        fields = {**row, "sha256": checksum, "include": ["src"]}
+        lines = [f"{key} = {json.dumps(value)}" for key, value in fields.items()]
+        (tmp_path / "m.toml").write_text(
+            "\n".join(['leave_out = ["django"]', "[[package]]", *lines])
+        )
+        build_corpus(tmp_path / "corpus", tmp_path / "m.toml", [], [])
+
+    with pytest.raises(FindfnError, match="checksum"):
+        build("0" * 64)
+    build(hashlib.sha256(archive.read_bytes()).hexdigest())
+    assert [pair.name for pair in read_corpus(tmp_path / "corpus")[0].pairs] == ["kept"]
+
+
+def test_swapping_the_sides_of_a_name():
+    assert swap_sides("convertStringToDate") == "convert date to string"
+    assert swap_sides("user_from_json") == "json from user"
+    assert swap_sides("toString") is None
+    assert swap_sides("writeToFile") is None
