@@ -93,7 +93,7 @@ export class Server {
       await this.client.start();
     } catch (error) {
       const message = messageOf(error);
-      this.log.error(message);
+      this.log.warn(message);
       this.report({ state: error instanceof ServerMissing ? "missing" : "stopped", message });
       // The client announces its own failures, and a missing server gets an offer.
       if (!this.client && !(error instanceof ServerMissing)) showError(message);

@@ -10,6 +10,8 @@ import { showInReferencesPanel } from "./referencesPanel";
 import { errorRow, hitRow, keyOf, noticeRow, obstacleRow, type Row } from "./rows";
 
 const TYPING_PAUSE_MS = 80;
+// A preview unfolds the explorer, so neither typing nor a held arrow key opens a file at each step.
+const PREVIEW_PAUSE_MS = { first: 600, chosen: 120 };
 const PARTIAL_REFRESH_MS = 2000;
 
 const SHOW_ALL = {
@@ -53,7 +55,9 @@ export class Picker {
     this.subscriptions = vscode.Disposable.from(
       server.onDidChange(() => this.followServer()),
       pick.onDidChangeValue(() => this.followTyping()),
-      pick.onDidChangeActive(([row]) => this.preview.show(row?.hit)),
+      pick.onDidChangeActive(([row]) =>
+        this.preview.show(row?.hit, PREVIEW_PAUSE_MS[this.chosenRow() ? "chosen" : "first"]),
+      ),
       pick.onDidAccept(() => this.accept()),
       pick.onDidTriggerItemButton(({ item }) => this.open(item, vscode.ViewColumn.Beside)),
       pick.onDidTriggerButton(() => this.showAll()),

@@ -4,8 +4,6 @@ import type { Hit } from "../server/protocol";
 import { cursorOf, rangeOf, uriOf } from "./hits";
 import { ViewSnapshot } from "./viewSnapshot";
 
-// Long enough that typing, or a held arrow key, does not open a file at every step.
-const SETTLE_MS = 150;
 // A click hides the picker before VS Code reports where it landed.
 const CLICK_MS = 150;
 
@@ -23,13 +21,14 @@ export class Preview {
   private timer: NodeJS.Timeout | undefined;
   private opening = Promise.resolve();
 
-  show(hit: Hit | undefined): void {
+  /** Unless another hit is shown within `pauseMs`. */
+  show(hit: Hit | undefined, pauseMs: number): void {
     clearTimeout(this.timer);
     if (!hit) return;
     this.timer = setTimeout(() => {
       // A file that will not open has no preview. Accepting its row reports why.
       this.opening = this.opening.then(() => this.reveal(hit)).catch(() => undefined);
-    }, SETTLE_MS);
+    }, pauseMs);
   }
 
   async restore(): Promise<void> {
@@ -41,7 +40,17 @@ export class Preview {
   async dismiss(): Promise<void> {
     clearTimeout(this.timer);
     await delay(CLICK_MS);
-    await (this.wasClicked ? this.end() : this.restore());
+    if (this.wasClicked) return this.end();
+    await this.restore();
+    // An editor that changes its file loses the focus. If another picker has replaced ours, the
+    // second command hands the focus back to it before it notices and closes.
+    if (this.before.wasDisturbed) {
+      const commands = [
+        "workbench.action.focusActiveEditorGroup",
+        "workbench.action.focusQuickOpen",
+      ];
+      await vscode.commands.executeCommand("runCommands", { commands });
+    }
   }
 
   private async end(): Promise<void> {
@@ -52,12 +61,7 @@ export class Preview {
   }
 
   private async reveal(hit: Hit): Promise<void> {
-    const editor = await vscode.window.showTextDocument(uriOf(hit), {
-      viewColumn: this.before.column,
-      preview: true,
-      preserveFocus: true,
-    });
-    this.before.willScroll(editor);
+    const editor = await this.before.visit(uriOf(hit));
     editor.setDecorations(this.highlight, [rangeOf(hit.range)]);
     // The picker covers the top of the editor.
     editor.revealRange(cursorOf(hit), vscode.TextEditorRevealType.InCenter);

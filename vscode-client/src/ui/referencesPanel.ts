@@ -45,6 +45,8 @@ export async function showInReferencesPanel(title: string, hits: Hit[]): Promise
     }),
     with: () => input,
   };
+  // Without an editor to start from, the panel's F4 does nothing.
+  await vscode.window.showTextDocument(uriOf(best), { selection: cursorOf(best), preview: true });
   (await extension.activate()).setInput(input);
 }
 

@@ -2,80 +2,85 @@ import * as vscode from "vscode";
 
 /** The active editor group before any preview: its tabs, and how far each was scrolled. */
 export class ViewSnapshot {
-  readonly column = vscode.window.tabGroups.activeTabGroup.viewColumn;
+  private readonly column = vscode.window.tabGroups.activeTabGroup.viewColumn;
   private readonly tabs = [...vscode.window.tabGroups.activeTabGroup.tabs];
   private readonly activeTab = this.tabs.find((tab) => tab.isActive);
-  // A group has one preview tab, so ours replaces the user's.
-  private readonly previewTab = this.tabs.find((tab) => tab.isPreview);
-  // The focus may have gone to another picker, which would close if it lost it.
-  private readonly options = { viewColumn: this.column, preview: true, preserveFocus: true };
+  private readonly hadPreviewTab = this.tabs.some((tab) => tab.isPreview);
+  /** Each visited file's first visible line, as it was found. */
   private readonly topLines = new Map<string, number>();
 
-  /** Call before scrolling an editor. */
-  willScroll({ document, visibleRanges }: vscode.TextEditor): void {
-    const file = document.uri.toString();
-    if (!this.topLines.has(file)) this.topLines.set(file, visibleRanges[0]?.start.line ?? 0);
+  get wasDisturbed(): boolean {
+    return this.topLines.size > 0;
+  }
+
+  /** Shows a file in a way that `restore` can undo. */
+  async visit(uri: vscode.Uri): Promise<vscode.TextEditor> {
+    const file = uri.toString();
+    const editor = await this.show(uri);
+    if (!this.topLines.has(file)) this.topLines.set(file, editor.visibleRanges[0]?.start.line ?? 0);
+    await this.closeVisitedTabs(file);
+    return editor;
   }
 
   async restore(): Promise<void> {
-    if (!this.topLines.size) return;
-    const wasOpen = (file: string) => this.tabs.some((tab) => fileOf(tab) === file);
-    if (this.previewTab && this.indexOf(this.previewTab) < 0) await this.reopen(this.previewTab);
-    const ours = this.currentTabs().filter((tab) => {
-      const file = fileOf(tab);
-      return file && this.topLines.has(file) && !wasOpen(file) && !tab.isDirty;
-    });
-    await vscode.window.tabGroups.close(ours, true);
+    if (!this.wasDisturbed) return;
+    await this.closeVisitedTabs();
     for (const [file, line] of this.topLines) {
-      if (wasOpen(file)) await this.scrollBack(vscode.Uri.parse(file), line);
+      if (this.wasOpen(file)) await this.scrollBack(vscode.Uri.parse(file), line);
     }
     if (this.activeTab) await this.activate(this.activeTab);
   }
 
+  private show(uri: vscode.Uri): Thenable<vscode.TextEditor> {
+    // A group has one preview tab. The user's must be neither replaced nor made permanent.
+    const preview = !this.hadPreviewTab || this.wasOpen(uri.toString());
+    return vscode.window.showTextDocument(uri, {
+      viewColumn: this.column,
+      preview,
+      preserveFocus: true,
+    });
+  }
+
+  private async closeVisitedTabs(except?: string): Promise<void> {
+    const ours = this.currentTabs().filter((tab) => {
+      const file = fileOf(tab);
+      return (
+        file && file !== except && this.topLines.has(file) && !this.wasOpen(file) && !tab.isDirty
+      );
+    });
+    await vscode.window.tabGroups.close(ours, true);
+  }
+
+  private async scrollBack(uri: vscode.Uri, topLine: number): Promise<void> {
+    const editor = await this.show(uri);
+    const line = topLine + linesKeptAbove(editor.document);
+    editor.revealRange(new vscode.Range(line, 0, line, 0), vscode.TextEditorRevealType.AtTop);
+  }
+
   private async activate(tab: vscode.Tab): Promise<void> {
-    const index = this.indexOf(tab);
-    if (index < 0 || this.currentTabs()[index]?.isActive) return;
-    if (tab.input instanceof vscode.TabInputText) await this.reopen(tab);
-    // No API shows a tab of any kind.
-    else await vscode.commands.executeCommand("workbench.action.openEditorAtIndex", index);
+    if (tab.input instanceof vscode.TabInputText) {
+      await this.show(tab.input.uri);
+    } else {
+      // No API shows a tab of any kind. With ours closed, each is back at its index.
+      await vscode.commands.executeCommand(
+        "workbench.action.openEditorAtIndex",
+        this.tabs.indexOf(tab),
+      );
+    }
+  }
+
+  private wasOpen(file: string): boolean {
+    return this.tabs.some((tab) => fileOf(tab) === file);
   }
 
   private currentTabs(): readonly vscode.Tab[] {
     const groups = vscode.window.tabGroups.all;
     return groups.find((group) => group.viewColumn === this.column)?.tabs ?? [];
   }
-
-  private indexOf(old: vscode.Tab): number {
-    return this.currentTabs().findIndex((tab) => identityOf(tab) === identityOf(old));
-  }
-
-  private async reopen({ input, label }: vscode.Tab): Promise<void> {
-    const { options } = this;
-    const run = vscode.commands.executeCommand;
-    if (input instanceof vscode.TabInputTextDiff) {
-      await run("vscode.diff", input.original, input.modified, label, options);
-    } else if (input instanceof vscode.TabInputText) {
-      await run("vscode.open", input.uri, options);
-    } else if (input instanceof vscode.TabInputCustom) {
-      await run("vscode.openWith", input.uri, input.viewType, options);
-    } else if (input instanceof vscode.TabInputNotebook) {
-      await run("vscode.openWith", input.uri, input.notebookType, options);
-    }
-  }
-
-  private async scrollBack(uri: vscode.Uri, topLine: number): Promise<void> {
-    const editor = await vscode.window.showTextDocument(uri, this.options);
-    const line = topLine + linesKeptAbove(editor.document);
-    editor.revealRange(new vscode.Range(line, 0, line, 0), vscode.TextEditorRevealType.AtTop);
-  }
 }
 
 function fileOf({ input }: vscode.Tab): string | undefined {
   return input instanceof vscode.TabInputText ? input.uri.toString() : undefined;
-}
-
-function identityOf(tab: vscode.Tab): string {
-  return fileOf(tab) ?? tab.label;
 }
 
 /** VS Code leaves this many lines above one that it is asked to put at the top. */
