@@ -1,0 +1,207 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { after, afterEach, before, test } from "node:test";
+import type { Hit } from "../src/server/protocol";
+import { becomes, eventually } from "./eventually";
+import type { Window } from "./window";
+import { Workbench } from "./workbench";
+
+const workbench = new Workbench();
+let window: Window;
+
+before(async () => {
+  window = await workbench.open("shop");
+  await becomes(window.status, ["findfn: 8 methods"]);
+});
+afterEach(async () => {
+  await window.command("View: Close All Editor Groups");
+  await becomes(window.tabs, []);
+});
+after(() => workbench.close());
+
+function serversOrder(...args: string[]): string[] {
+  const options = { cwd: workbench.path("shop"), env: workbench.env, encoding: "utf8" } as const;
+  const hits = JSON.parse(execFileSync("findfn", ["search", "--json", ...args], options)) as Hit[];
+  assert.ok(hits.length > 2);
+  return hits.map(({ container, name }) => (container ? `${container}.${name}` : name));
+}
+
+test("a question lists the server's ranking, and Enter puts the cursor on the method", async () => {
+  await window.search("send an email to the customer");
+  await becomes(window.names, serversOrder("send an email to the customer"));
+  assert.equal(await window.best(), "Invoice.notify");
+  assert.equal((await window.places())[0], "billing/invoice.py:6");
+  assert.equal((await window.details())[0], "Send an email to the customer.");
+  await window.press("Enter");
+  await becomes(window.activeTab, ["invoice.py"]);
+  await becomes(window.cursor, ["Ln 6, Col 9"]);
+});
+
+test("a label that resembles the query does not jump the ranking", async () => {
+  // Each label holds this letter, so VS Code would sort them all by name.
+  await window.search("i");
+  await becomes(window.names, serversOrder("i"));
+});
+
+test("Enter straight after typing opens the best hit for the whole query", async () => {
+  await window.search("read the configuration from json");
+  await window.press("Enter");
+  await becomes(window.activeTab, ["files.py"]);
+  await becomes(window.cursor, ["Ln 18, Col 5"]);
+});
+
+test("rows are previewed, and Escape restores the tabs and the cursor", async () => {
+  await window.openFile("draft.py:2:5");
+  await window.search("hide the spinner");
+  await becomes(window.best, "hideSpinner");
+  await becomes(window.activeTab, ["widgets.js"]);
+  await window.press("ArrowDown");
+  await becomes(window.activeTab, [/(\w+\.py)/.exec((await window.places())[1] ?? "")?.[1]]);
+  await window.press("Escape");
+  await becomes(window.tabs, ["draft.py"]);
+  await becomes(window.cursor, ["Ln 2, Col 5"]);
+  await becomes(window.editorHasFocus, true);
+});
+
+test("Escape returns to a tab that is not text", async () => {
+  await window.openFile("widgets.js");
+  await window.command("Help: Welcome");
+  await becomes(window.activeTab, /Welcome|Walkthrough/);
+  await window.search("hide the spinner");
+  await becomes(window.activeTab, ["widgets.js"]);
+  await window.press("Escape");
+  await becomes(window.activeTab, /Welcome|Walkthrough/);
+});
+
+test("the palette stays open when it takes over from the picker", async () => {
+  await window.openFile("draft.py");
+  await window.search("hide the spinner");
+  await becomes(window.activeTab, ["widgets.js"]);
+  await window.press("F1");
+  await becomes(window.tabs, ["draft.py"]);
+  await window.page.keyboard.type("findfn: Restart", { delay: 100 });
+  await becomes(window.best, "findfn: Restart Server");
+});
+
+test("previews leave the user's own preview tab in place", async () => {
+  await window.page.getByRole("treeitem", { name: "draft.py" }).click();
+  await becomes(window.tabs, ["draft.py"]);
+  await window.search("hide the spinner");
+  await becomes(window.tabs, ["draft.py", "widgets.js"]);
+  await window.input.fill("compress a file with gzip");
+  await becomes(window.tabs, ["draft.py", "files.py"]);
+  await window.press("Escape");
+  await becomes(window.tabs, ["draft.py"]);
+});
+
+test("the picker starts from the selection, or else the last query", async () => {
+  await window.openFile("invoice.py:2:9");
+  await window.press("Control+d");
+  await window.search("");
+  await becomes(window.query, "total");
+  await becomes(window.best, "Invoice.total");
+  await window.command("View: Close All Editor Groups");
+  await window.search("");
+  await becomes(window.query, "total");
+});
+
+test("the row's button opens the method to the side", async () => {
+  await window.openFile("draft.py");
+  await window.search("add up the prices with tax");
+  await becomes(window.best, "Invoice.total");
+  await window.rows.first().getByLabel("Open to the Side").click();
+  await becomes(window.tabs, ["draft.py", "invoice.py"]);
+  await becomes(() => window.page.locator(".editor-group-container").count(), 2);
+  await becomes(window.cursor, ["Ln 2, Col 9"]);
+});
+
+test("icon syntax in a summary stays text", async () => {
+  await window.search("spinner lang:javascript");
+  await becomes(window.details, ["Hide the spinner by calling $(alert) on it."]);
+});
+
+test("a wrong filter is explained in the picker", async () => {
+  await window.search("email lang:cobol");
+  await becomes(window.names, ["unknown language 'cobol'"]);
+  assert.deepEqual(await window.notifications(), []);
+});
+
+test("Search in Folder leaves out other folders", async () => {
+  const folder = window.page.getByRole("treeitem", { name: "billing", exact: true });
+  await window.chooseFromMenu(folder, "Search in Folder");
+  await becomes(window.title, ["findfn: Search in billing"]);
+  await window.page.keyboard.type("compress a file");
+  const names = async () => (await window.names()).sort();
+  await becomes(names, ["Invoice.notify", "Invoice.total", "hideSpinner"]);
+});
+
+test("Find Similar Methods lists the neighbours of the method under the mouse", async () => {
+  await window.openFile("files.py");
+  const word = window.page.locator(".view-line").getByText("pack", { exact: true });
+  await window.chooseFromMenu(word, "Find Similar Methods");
+  await becomes(window.names, serversOrder("--like", "storage/files.py:7"));
+});
+
+test("the references panel gets every hit, in order", async () => {
+  const expected = serversOrder("decompress a gzip file");
+  await window.search("decompress a gzip file");
+  await becomes(window.names, expected);
+  const line = /\d+$/.exec((await window.places())[1] ?? "")?.[0] ?? "";
+  await window.page.getByLabel("Show All in the References Panel").click();
+  await becomes(window.references, expected);
+  await becomes(window.cursor, ["Ln 12, Col 9"]);
+  await window.press("F4");
+  await becomes(window.cursor, new RegExp(`^Ln ${line},`));
+});
+
+test("an edited and saved method is found by its new meaning", async () => {
+  await window.openFile("draft.py");
+  await window.press("Control+a");
+  await window.page.keyboard.insertText(
+    'def pending(password): """Hash a password with a salt."""; return sha256(SALT + password)',
+  );
+  await window.press("Control+s");
+  await eventually(() => {
+    assert.match(readFileSync(workbench.path("shop/draft.py"), "utf8"), /salt/);
+  });
+  await window.command("View: Close All Editor Groups");
+  await window.search("hash a password with a salt");
+  await becomes(window.best, "pending");
+});
+
+test("after Restart Server and Reindex, searches still answer", async () => {
+  await window.command("findfn: Restart Server");
+  await window.command("findfn: Reindex");
+  await window.command("findfn: Show Log");
+  const log = () => window.page.locator(".output-view .view-lines").innerText();
+  await becomes(log, /Starting\s[^]*Starting\s/);
+  await window.search("send an email to the customer");
+  await becomes(window.best, "Invoice.notify");
+  assert.deepEqual(await window.notifications(), []);
+});
+
+test("a setting applies at once, and an open picker follows the index", async () => {
+  await window.search("send an email to the customer");
+  await becomes(window.best, "Invoice.notify");
+  workbench.write("shop/.vscode/settings.json", '{"findfn.exclude": ["billing"]}');
+  await becomes(window.status, ["findfn: 5 methods"]);
+  await becomes(async () => (await window.names()).length, 5);
+});
+
+test("a wrong setting is named, and its value cannot become a link", async () => {
+  const settings = { "findfn.workers": "[click](command:findfn.showLog)" };
+  workbench.write("shop/.vscode/settings.json", JSON.stringify(settings));
+  await becomes(window.notifications, /the setting workers .*command:findfn\.showLog/);
+});
+
+test("a broken model shows in the status bar until it is put right", async () => {
+  workbench.write("shop/.vscode/settings.json", '{"findfn.model": "nowhere"}');
+  await window.search("email");
+  await becomes(window.names, ["Reindex"]);
+  assert.match(String(await window.details()), /nowhere/);
+  assert.doesNotMatch(String(await window.status()), /methods/);
+  workbench.write("shop/.vscode/settings.json", "{}");
+  await becomes(window.status, ["findfn: 8 methods"]);
+  await becomes(window.best, "Invoice.notify");
+});

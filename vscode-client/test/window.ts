@@ -1,0 +1,84 @@
+// What a user does in the workbench, and what they see.
+
+import type { Locator, Page } from "playwright-core";
+import { becomes, eventually } from "./eventually";
+
+const BRIEFLY = { timeout: 3000 };
+
+export class Window {
+  readonly input: Locator;
+  readonly rows: Locator;
+
+  constructor(readonly page: Page) {
+    this.input = page.locator(".quick-input-box input");
+    this.rows = page.locator(".quick-input-list .monaco-list-row:visible");
+  }
+
+  names = () => this.listed(this.rows, ".quick-input-list-row:first-child .label-name");
+  places = () => this.listed(this.rows, ".label-description");
+  details = () => this.listed(this.rows, ".quick-input-list-label-meta");
+  best = async () => (await this.names())[0];
+  query = () => this.input.inputValue();
+  title = () => this.texts(".quick-input-title:visible");
+  status = () => this.texts('[id="findfn.findfn.status"]');
+  cursor = () => this.texts('[id="status.editor.selection"]');
+  tabs = () => this.texts(".tab .label-name");
+  activeTab = () => this.texts(".editor-group-container.active .tab.active .label-name");
+  editorHasFocus = async () =>
+    (await this.page.locator(".editor-instance .native-edit-context:focus").count()) === 1;
+  notifications = () => this.texts(".notification-list-item-message");
+  references = () =>
+    this.listed(this.page.locator(".sidebar .customview-tree .monaco-list-row"), ".label-name");
+
+  async press(...keys: string[]): Promise<void> {
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  async command(title: string): Promise<void> {
+    await this.quickOpen(`>${title}`, title);
+  }
+
+  async openFile(name: string): Promise<void> {
+    await this.quickOpen(name, name.replace(/:.*/, ""));
+    await becomes(this.editorHasFocus, true);
+  }
+
+  /** Opens the picker, and types over the query that it starts from. */
+  async search(query: string): Promise<void> {
+    await this.command("findfn: Search Code");
+    await this.page.locator(".quick-input-title:visible", { hasText: "findfn" }).waitFor();
+    await this.page.keyboard.type(query);
+  }
+
+  async chooseFromMenu(target: Locator, title: string): Promise<void> {
+    await target.click({ button: "right" });
+    // A menu ignores the mouse for a moment after it opens.
+    await this.page.getByRole("menuitem", { name: title }).click({ delay: 300 });
+  }
+
+  /** The palette does not show what is registered after it opens, so it is opened afresh. */
+  private async quickOpen(text: string, row: string): Promise<void> {
+    await eventually(async () => {
+      if (await this.input.isVisible()) await this.press("Escape");
+      await this.press("F1");
+      await this.input.fill(text, BRIEFLY);
+      await this.rows.filter({ hasText: row }).first().click(BRIEFLY);
+    });
+  }
+
+  /** Lists recycle their elements, so the order on screen is not the document's. */
+  private async listed(rows: Locator, part: string): Promise<string[]> {
+    const texts = await rows.evaluateAll(
+      (elements, selector) =>
+        elements
+          .sort((a, b) => Number(a.dataset.index) - Number(b.dataset.index))
+          .map((element) => element.querySelector(selector)?.textContent ?? ""),
+      part,
+    );
+    return texts.map((text) => text.trim());
+  }
+
+  private async texts(selector: string): Promise<string[]> {
+    return (await this.page.locator(selector).allTextContents()).map((text) => text.trim());
+  }
+}
