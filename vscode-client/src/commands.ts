@@ -51,6 +51,7 @@ export function registerCommands(
     searchInFolder: (folder) =>
       search(startingQuery(), folder instanceof vscode.Uri ? folder : undefined),
     findSimilarMethods: findSimilar,
+    cancelPicker: () => Picker.cancel(),
     reindexWorkspace: () => server.reindex(),
     showLog: () => log.show(),
     restartServer: () => server.restart(),

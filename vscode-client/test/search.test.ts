@@ -64,6 +64,17 @@ test("rows are previewed, and Escape restores the tabs and the cursor", async ()
   await becomes(window.editorHasFocus, true);
 });
 
+test("Escape returns the focus to the editor after a preview in another open tab", async () => {
+  await window.openFile("widgets.js");
+  await window.openFile("draft.py");
+  await becomes(window.activeTab, ["draft.py"]);
+  await window.search("hide the spinner");
+  await becomes(window.activeTab, ["widgets.js"]);
+  await window.press("Escape");
+  await becomes(window.activeTab, ["draft.py"]);
+  await becomes(window.editorHasFocus, true);
+});
+
 test("Escape returns to a tab that is not text", async () => {
   await window.openFile("widgets.js");
   await window.command("Help: Welcome");

@@ -60,10 +60,13 @@ export class Window {
   private async quickOpen(text: string, row: string): Promise<void> {
     await eventually(async () => {
       if (await this.input.isVisible()) await this.press("Escape");
+      await this.input.waitFor({ state: "hidden", ...BRIEFLY });
       await this.press("F1");
       await this.input.fill(text, BRIEFLY);
       await this.rows.filter({ hasText: row }).first().click(BRIEFLY);
     });
+    // Left where it is, the mouse would raise a tooltip over the next picker.
+    await this.page.mouse.move(0, 0);
   }
 
   /** Lists recycle their elements, so the order on screen is not the document's. */

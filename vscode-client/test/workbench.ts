@@ -81,11 +81,14 @@ export class Workbench {
 
   async close(): Promise<void> {
     await this.browser?.close();
-    if (this.server?.pid && this.server.exitCode === null) {
-      process.kill(-this.server.pid, "SIGKILL");
-      await once(this.server, "exit");
-    }
+    if (this.server && this.killServer()) await once(this.server, "exit");
     fs.rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  /** False if it was not running. */
+  private killServer(): boolean {
+    if (!this.server?.pid || this.server.exitCode !== null || this.server.signalCode) return false;
+    return process.kill(-this.server.pid, "SIGKILL");
   }
 
   private async serve(trusted: boolean): Promise<string> {
@@ -98,6 +101,13 @@ export class Workbench {
     if (trusted) flags.push("--disable-workspace-trust");
     const server = spawn(NODE, [...base, ...flags], { env, detached: true });
     this.server = server;
+    // In a process group of its own, it would outlive an interrupted run.
+    for (const signal of ["SIGINT", "SIGTERM"]) {
+      process.once(signal, () => {
+        this.killServer();
+        process.exit(1);
+      });
+    }
     let output = "";
     for (const stream of [server.stdout, server.stderr]) {
       stream.on("data", (chunk) => (output += String(chunk)));

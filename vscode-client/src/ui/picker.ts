@@ -29,6 +29,7 @@ export interface Source {
 
 /** Ranked hits that follow the user's typing and the state of the index. */
 export class Picker {
+  private static current: Picker | undefined;
   private readonly pick = vscode.window.createQuickPick<Row>();
   private readonly preview = new Preview();
   private readonly subscriptions: vscode.Disposable;
@@ -61,11 +62,23 @@ export class Picker {
       pick.onDidAccept(() => this.accept()),
       pick.onDidTriggerItemButton(({ item }) => this.open(item, vscode.ViewColumn.Beside)),
       pick.onDidTriggerButton(() => this.showAll()),
-      pick.onDidHide(() => this.closeThen(() => this.preview.dismiss())),
+      pick.onDidHide(() => this.closeThen(() => this.preview.abandon())),
     );
   }
 
+  /** Bound to Escape, because `onDidHide` does not tell Escape from a loss of focus. */
+  static cancel(): void {
+    const picker = Picker.current;
+    picker?.closeThen(() => picker.preview.restore());
+  }
+
+  private static setCurrent(picker: Picker | undefined): void {
+    Picker.current = picker;
+    void vscode.commands.executeCommand("setContext", "findfn.pickerIsOpen", Boolean(picker));
+  }
+
   show(): void {
+    Picker.setCurrent(this);
     this.followServer();
     this.pick.show();
   }
@@ -173,6 +186,7 @@ export class Picker {
   }
 
   private closeThen(action: () => Promise<void>): void {
+    if (Picker.current === this) Picker.setCurrent(undefined);
     this.subscriptions.dispose();
     this.request.cancel();
     this.pick.dispose();

@@ -33,24 +33,18 @@ export class Preview {
 
   async restore(): Promise<void> {
     await this.end();
-    await this.before.restore();
+    await this.before.restore({ takeFocus: true });
   }
 
-  /** Restores the view, unless the picker closed because the user clicked into the code. */
-  async dismiss(): Promise<void> {
+  /**
+   * For a picker that lost the focus. A click into the code keeps the preview. Otherwise another
+   * picker may be open, and what is typed for it must not land in the editor.
+   */
+  async abandon(): Promise<void> {
     clearTimeout(this.timer);
     await delay(CLICK_MS);
-    if (this.wasClicked) return this.end();
-    await this.restore();
-    // An editor that changes its file loses the focus. If another picker has replaced ours, the
-    // second command hands the focus back to it before it notices and closes.
-    if (this.before.wasDisturbed) {
-      const commands = [
-        "workbench.action.focusActiveEditorGroup",
-        "workbench.action.focusQuickOpen",
-      ];
-      await vscode.commands.executeCommand("runCommands", { commands });
-    }
+    await this.end();
+    if (!this.wasClicked) await this.before.restore({ takeFocus: false });
   }
 
   private async end(): Promise<void> {

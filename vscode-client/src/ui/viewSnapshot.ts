@@ -9,10 +9,6 @@ export class ViewSnapshot {
   /** Each visited file's first visible line, as it was found. */
   private readonly topLines = new Map<string, number>();
 
-  get wasDisturbed(): boolean {
-    return this.topLines.size > 0;
-  }
-
   /** Shows a file in a way that `restore` can undo. */
   async visit(uri: vscode.Uri): Promise<vscode.TextEditor> {
     const file = uri.toString();
@@ -22,13 +18,19 @@ export class ViewSnapshot {
     return editor;
   }
 
-  async restore(): Promise<void> {
-    if (!this.wasDisturbed) return;
+  async restore({ takeFocus }: { takeFocus: boolean }): Promise<void> {
+    if (!this.topLines.size) return;
     await this.closeVisitedTabs();
     for (const [file, line] of this.topLines) {
       if (this.wasOpen(file)) await this.scrollBack(vscode.Uri.parse(file), line);
     }
-    if (this.activeTab) await this.activate(this.activeTab);
+    if (!this.activeTab) return;
+    const { input } = this.activeTab;
+    if (takeFocus) {
+      // No API shows a tab of any kind. With ours closed, each is back at its index.
+      const index = this.tabs.indexOf(this.activeTab);
+      await vscode.commands.executeCommand("workbench.action.openEditorAtIndex", index);
+    } else if (input instanceof vscode.TabInputText) await this.show(input.uri);
   }
 
   private show(uri: vscode.Uri): Thenable<vscode.TextEditor> {
@@ -55,18 +57,6 @@ export class ViewSnapshot {
     const editor = await this.show(uri);
     const line = topLine + linesKeptAbove(editor.document);
     editor.revealRange(new vscode.Range(line, 0, line, 0), vscode.TextEditorRevealType.AtTop);
-  }
-
-  private async activate(tab: vscode.Tab): Promise<void> {
-    if (tab.input instanceof vscode.TabInputText) {
-      await this.show(tab.input.uri);
-    } else {
-      // No API shows a tab of any kind. With ours closed, each is back at its index.
-      await vscode.commands.executeCommand(
-        "workbench.action.openEditorAtIndex",
-        this.tabs.indexOf(tab),
-      );
-    }
   }
 
   private wasOpen(file: string): boolean {
