@@ -26,8 +26,8 @@ def test_word_order_counts():
             code = encoder.embed_code(
                 [encoder.input_of("a.js", m) for m in methods_of("a.js", source)]
             )
-            forwards = code @ encoder.embed_query(phrasing.format(a=a, b=b))
-            backwards = code @ encoder.embed_query(phrasing.format(a=b, b=a))
+            forwards = code @ encoder.embed_query(phrasing.format(a=a, b=b))[0]
+            backwards = code @ encoder.embed_query(phrasing.format(a=b, b=a))[0]
             right += forwards[0] > forwards[1] and backwards[1] > backwards[0]
         print(f"{phrasing}: {right} of 20 pairs right in both directions")
         assert right >= 16

@@ -93,8 +93,9 @@ def test_tokens_leave_out_keywords_stop_words_the_name_and_the_doc():
             if not importModule(filePath):
                 return None
     '''
-    tokens = methods_of("a.py", source)[0].tokens
-    assert tokens == {"file": 2, "path": 2, "check": 1, "cache": 1, "import": 1, "module": 1}
+    (method,) = methods_of("a.py", source)
+    assert method.tokens == ["file", "path", "check", "cache", "import", "module"]
+    assert " ".join(method.words) == "file path \n \n check cache \n import module file path \n"
 
 
 def test_the_range_holds_decorators_and_counts_columns_in_each_unit():

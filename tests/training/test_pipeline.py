@@ -5,6 +5,7 @@ import itertools
 import json
 import tarfile
 from dataclasses import replace
+from pathlib import Path, PurePosixPath
 
 import numpy as np
 import pytest
@@ -16,6 +17,7 @@ from findfn.encoder.tokenizer import CodeInput, pad
 from findfn.parsing.errors import FindfnError
 from findfn.training.build import build_corpus
 from findfn.training.corpus import read_corpus
+from findfn.training.pairs import pairs_of_files
 from findfn.training.trainer import Recipe, Trainer, load_checkpoint
 from findfn.training.word_order import swap_sides
 from support.files import run_findfn, write
@@ -48,7 +50,9 @@ def work(tmp_path_factory):
 
 def test_the_trained_model_finds_code_by_words_it_does_not_hold(work, root):
     write(root, {"a.py": "".join(line for line in SOURCE.splitlines(True) if '"""' not in line)})
-    result = run_findfn(root, "search", "erases one picture", "--model", work / "model")
+    result = run_findfn(
+        root, "search", "erases one picture", "--model", work / "model", "--ranker", "semantic"
+    )
     assert result.stdout.splitlines()[0].endswith("drop_img")
     assert "| other |  |  | 1 | 1.000 |" in (work / "model/README.md").read_text()
 
@@ -63,15 +67,15 @@ def test_torch_and_onnx_agree(work, rows, longest):
         return chance.integers(1, len(state["vocabulary"]), chance.integers(longest + 1)).tolist()
 
     methods = [CodeInput(ids(), [5], ids(), ids(), ids()) for _ in range(rows)]
-    *aspects, summary = (torch.from_numpy(pad(column)) for column in zip(*methods, strict=True))
+    aspects = (torch.from_numpy(pad(column)) for column in zip(*methods, strict=True))
     text = " ".join(chance.choice(list(NOUNS.values()), longest))
     with torch.no_grad():
         table = networks.table
-        code = networks.with_summary(table, networks.code(table, *aspects), summary)
+        code = networks.code(table, *aspects)
         query = networks.query(table, torch.tensor([encoder.tokenizer.query(text)]))
     # The only difference is the table's rounding to int8.
     np.testing.assert_allclose(encoder.embed_code(methods), code, atol=0.01)
-    np.testing.assert_allclose(encoder.embed_query(text), query[0], atol=0.01)
+    np.testing.assert_allclose(encoder.embed_query(text)[0], query[0], atol=0.01)
 
 
 def test_an_interrupted_run_resumes_to_the_same_weights(work, tmp_path, monkeypatch):
@@ -125,3 +129,28 @@ def test_swapping_the_sides_of_a_name():
     assert swap_sides("user_from_json") == "json from user"
     assert swap_sides("toString") is None
     assert swap_sides("writeToFile") is None
+
+
+def test_a_pair_never_holds_its_own_description():
+    source = b'''def trim(text):
+    """Cut the margins off."""
+    # tabs count as eight spaces here
+    return text.strip()
+'''
+    (pairs,) = pairs_of_files([(PurePosixPath("a.py"), source, {1: "remove padding"})])
+    assert [(p.kind, p.description, p.summary, "tabs" in p.tokens) for p in pairs] == [
+        ("question", "remove padding", "Cut the margins off.", True),
+        ("doc", "Cut the margins off.", "", True),
+        ("comment", "tabs count as eight spaces here", "Cut the margins off.", False),
+    ]
+    assert not any("margins" in pair.tokens for pair in pairs)
+
+
+def test_a_model_folder_of_format_1_still_searches(root):
+    """The folder is the `work` fixture's model, as it was exported when format 1 was released."""
+    write(root, {"a.py": "".join(line for line in SOURCE.splitlines(True) if '"""' not in line)})
+    model = Path(__file__).parents[1] / "data/model-format-1"
+    result = run_findfn(
+        root, "search", "erases one picture", "--model", model, "--ranker", "semantic"
+    )
+    assert result.stdout.splitlines()[0].endswith("drop_img")

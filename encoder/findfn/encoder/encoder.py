@@ -30,10 +30,16 @@ class Encoder:
             path, method.container, method.name, method.api, method.tokens, method.summary
         )
 
-    def embed_query(self, text: str) -> NDArray[np.float32]:
-        inputs = {"table": self.table, "query": pad([self.tokenizer.query(text)])}
-        vector: NDArray[np.float32] = self._query_session.run(None, inputs)[0][0]
-        return vector
+    def embed_query(self, text: str) -> tuple[NDArray[np.float32], dict[int, float]]:
+        """The vector, and the attention that each id got."""
+        ids = self.tokenizer.query(text)
+        vectors, weights = self._query_session.run(None, {"table": self.table, "query": pad([ids])})
+        return vectors[0], dict(zip(ids, weights[0].tolist(), strict=False))
+
+    def word_vectors(self, ids: NDArray[np.intp]) -> NDArray[np.float32]:
+        vectors = self.table[ids].astype(np.float32)
+        vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors).clip(min=1))[:, None]
+        return vectors
 
     def embed_code(self, methods: Sequence[CodeInput]) -> NDArray[np.float32]:
         vectors = np.empty((len(methods), self.folder.dimension), np.float32)

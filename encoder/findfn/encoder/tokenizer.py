@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from findfn.parsing.memo import memoised
 from findfn.parsing.words import content_words, split_words
 
 PADDING = 0
@@ -30,8 +31,8 @@ class Tokenizer:
     def __init__(self, vocabulary: Sequence[str]) -> None:
         self.vocabulary = vocabulary
         self._ids = {piece: index for index, piece in enumerate(vocabulary)}
-        self.word = lru_cache(maxsize=1 << 16)(self._word)
-        self._identifier = lru_cache(maxsize=1 << 16)(self.query)
+        self.word = memoised(self._word)
+        self._identifier = memoised(self.query)
         self._context = lru_cache(maxsize=256)(self._place)
 
     def query(self, text: str) -> list[int]:

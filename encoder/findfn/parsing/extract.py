@@ -15,7 +15,7 @@ from findfn.parsing.names import text_of
 from findfn.parsing.outline import Outline, Scope
 from findfn.parsing.recovery import blank_broken_blocks, is_derailed
 from findfn.parsing.source import normalise, position_at
-from findfn.parsing.words import count_tokens
+from findfn.parsing.words import code_words
 
 _MAX_SIGNATURE_LENGTH = 300
 _ROLES = ("call", "variable", "comment", "function", "class", "preamble", "test")
@@ -94,8 +94,10 @@ class _Describer:
         pieces, start = [], first.start_byte
         for hole in (name, docstring) if docstring else (name,):
             pieces.append(self._source[start : hole.start_byte])
+            pieces.append(b"\n" * (hole.end_point.row - hole.start_point.row))
             start = hole.end_byte
         pieces.append(self._source[start : whole.end_byte])
+        code = b" ".join(pieces)
 
         return Method(
             name=function.name,
@@ -107,7 +109,8 @@ class _Describer:
             doc=doc,
             summary=docs.first_sentence(doc),
             api=function.api,
-            tokens=count_tokens(b" ".join(pieces)),
+            code=code,
+            words=code_words(code),
             has_body=body is not None,
             is_test=name.start_point.row in self._test_lines,
         )

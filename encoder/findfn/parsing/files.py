@@ -1,5 +1,6 @@
 """From a file's bytes to its methods, refusing what is not source code."""
 
+import re
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from findfn.parsing.source import decode
 MAX_LINE_LENGTH = 100_000
 # Minified code: most of the file lies in lines longer than this, and they hold functions.
 _LONG_LINE = 1000
+_CONTROL = re.compile("[\0-\x08\x0e-\x1a]")
 
 
 class ParsedFile(NamedTuple):
@@ -27,7 +29,7 @@ def parse_file(path: PurePosixPath, data: bytes) -> ParsedFile:
     language = detect(path, text)
     if language is None:
         raise SkippedFileError("unsupported language")
-    if text.count("\0") * 100 > len(text) or "\0" in text[:100]:
+    if "\0" in text and len(_CONTROL.findall(text, 0, 8000)) > 0.04 * min(len(text), 8000):
         raise SkippedFileError("binary")
     long_lines = [line for line in text.splitlines() if len(line) > _LONG_LINE]
     if sum(len(line) for line in long_lines if line.count("{") > 10) * 2 > len(text):

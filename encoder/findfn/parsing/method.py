@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from findfn.parsing.words import distinct_words
+
 
 class Position(NamedTuple):
     """A zero-based line, and the column in each unit that an editor may ask for."""
@@ -29,7 +31,12 @@ class Method:
     doc: str
     summary: str
     api: list[str]
-    # Words of the parameters and body, in order of first use, with their counts.
-    tokens: dict[str, int]
+    # The text of its range, less its name and doc string. Every line is still there.
+    code: bytes
+    words: list[str]
     has_body: bool
     is_test: bool
+
+    @property
+    def tokens(self) -> list[str]:
+        return distinct_words(self.words)

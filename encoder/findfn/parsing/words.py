@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
-from collections import Counter
-from functools import lru_cache
+from collections.abc import Iterable
 from itertools import chain, pairwise
 
+from findfn.parsing.memo import memoised
+
+LINE_END = "\n"
 STOP_WORDS = frozenset(
     """
     a an and are as at be been but by can did do does for from had has have how i if in into is it
@@ -33,7 +35,7 @@ _LOWER = rf"[^\W\d_A-Z{_IDEOGRAPHS}]"
 _WORD = re.compile(
     rf"[A-Z]{{2,6}}s(?![a-z])|[A-Z]?{_LOWER}+|[A-Z]+(?!{_LOWER})|\d+|[{_IDEOGRAPHS}]"
 )
-_IDENTIFIER = re.compile(rb"[\w\x80-\xff]+")
+_PUNCTUATION_TO_SPACE = re.sub(rb"[^\w\n\x80-\xff]", b" ", bytes(range(256)))
 
 
 def split_words(text: str) -> list[str]:
@@ -48,16 +50,25 @@ def content_words(text: str) -> list[str]:
     return [word for word in split_words(text) if word not in STOP_WORDS and not _is_letter(word)]
 
 
-def count_tokens(code: bytes) -> dict[str, int]:
-    """The content words of UTF-8 source, less keywords."""
-    return Counter(chain.from_iterable(map(_identifier_tokens, _IDENTIFIER.findall(code))))
+def code_words(code: bytes) -> list[str]:
+    """The content words of UTF-8 source, less keywords, with `LINE_END` after each line."""
+    identifiers = code.translate(_PUNCTUATION_TO_SPACE).replace(b"\n", b" ; ").split()
+    return list(chain.from_iterable(map(_identifier_words, identifiers)))
 
 
-@lru_cache(maxsize=1 << 16)
-def _identifier_tokens(identifier: bytes) -> tuple[str, ...]:
-    return (
-        () if identifier in KEYWORDS else tuple(content_words(identifier.decode(errors="replace")))
-    )
+def distinct_words(words: Iterable[str]) -> list[str]:
+    distinct = dict.fromkeys(words)
+    distinct.pop(LINE_END, None)
+    return list(distinct)
+
+
+@memoised
+def _identifier_words(identifier: bytes) -> tuple[str, ...]:
+    if identifier == b";":
+        return (LINE_END,)
+    if identifier in KEYWORDS:
+        return ()
+    return tuple(content_words(identifier.decode(errors="replace")))
 
 
 def _is_letter(word: str) -> bool:

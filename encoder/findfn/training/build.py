@@ -14,19 +14,19 @@ from findfn.training.corpus import Project, collect_pairs, project_file, write_p
 
 
 def build_corpus(
-    corpus: Path, manifest: Path | None, folders: Sequence[Path], held_out: Sequence[Path]
+    corpus: Path, manifest_file: Path | None, folders: Sequence[Path], held_out: Sequence[Path]
 ) -> None:
     """Packages that are in the corpus already are kept, so an interrupted build resumes."""
-    packages, leave_out = sources.read_manifest(manifest) if manifest else ([], [])
+    manifest = sources.read_manifest(manifest_file) if manifest_file else sources.Manifest()
     jobs: list[tuple[Project, Iterator[sources.SourceFile]]] = [
         (
             Project(package.name, package.version, package.licence, package.held_out, []),
             sources.package_files(package, corpus / "downloads"),
         )
-        for package in packages
+        for package in manifest.packages
         if not project_file(corpus, package.name).exists()
     ]
-    names = {package.name for package in packages}
+    names = {package.name for package in manifest.packages}
     for folder in (*folders, *held_out):
         root = folder.resolve()
         if not root.is_dir():
@@ -41,6 +41,7 @@ def build_corpus(
     console = Console(stderr=True, markup=False, highlight=False)
     with closing(Pool(default_size())) as pool:
         for project, files in track(jobs, "Reading projects", console=console):
-            project.pairs = collect_pairs(files, leave_out, pool)
+            questions = manifest.questions.get(project.name, {})
+            project.pairs = collect_pairs(files, manifest.leave_out, questions, pool)
             write_project(corpus, project)
             console.print(f"{project.name}: {len(project.pairs):,} pairs")

@@ -28,10 +28,12 @@ def model_card(state: dict[str, Any]) -> str:
         "## Training",
         "",
         f"{state['epoch']} epochs over {sum(p['pairs'] for p in trained):,} pairs of a method and "
-        f"the first sentence of its doc, from {len(trained)} projects. "
+        f"a description, from {len(trained)} projects. A description is the first sentence of a doc, "
+        "a comment taken out of the body, or a model-labelled query that the manifest names. "
         + (f"The table started from the word vectors of `{start}`." if start else ""),
         "",
         "```sh",
+        "findfn train corpus CORPUS  # add folders or --manifest for other data than findfn's own",
         f"findfn train fit CORPUS RUN {options}",
         "findfn train export RUN MODEL",
         "```",
@@ -39,7 +41,7 @@ def model_card(state: dict[str, Any]) -> str:
         "## Data",
         "",
         "A project with a score was held out of training. The score is the mean reciprocal rank of "
-        "each method for its own description, among all of that project's pairs, with docs hidden.",
+        "each method for its own doc sentence, among that project's documented methods, with docs hidden.",
         "",
         "| Project | Version | Licence | Pairs | Held-out MRR |",
         "|---|---|---|--:|--:|",

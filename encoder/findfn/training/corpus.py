@@ -1,45 +1,24 @@
-"""A corpus folder: one JSON-lines file of documented methods for each project."""
+"""A corpus folder: one JSON-lines file of pairs for each project."""
 
 import json
 import random
-import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import asdict, dataclass
 from itertools import islice
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from findfn.index.pool import Crash, Pool
-from findfn.index.worker import time_limit
-from findfn.parsing.errors import FindfnError, SkippedFileError
-from findfn.parsing.files import parse_file
+from findfn.parsing.errors import FindfnError
 from findfn.parsing.languages import detect
-from findfn.parsing.method import Method
 from findfn.parsing.origin import origin_of_path
 from findfn.parsing.words import split_words
+from findfn.training.pairs import Pair, Questions, pairs_of_files
 from findfn.training.sources import SourceFile
 
 # So that no one project's habits dominate.
-MAX_PAIRS_PER_PROJECT = 20_000
+MAX_PAIRS_PER_PROJECT = {"doc": 15_000, "comment": 8_000, "question": 20_000}
 _MAX_FILE_SIZE = 1_000_000
 _FILES_PER_BATCH = 40
-_NOT_A_DESCRIPTION = re.compile(
-    r"^\W*(?:todo|fixme|xxx|hack|note|see|deprecated|copyright|licen[sc]ed?|overrid\w+|inheritdoc)\b"
-    r"|https?:|[;{}=]|\binherit",
-    re.IGNORECASE,
-)
-
-
-@dataclass(slots=True)
-class Pair:
-    """A method and the first sentence of its doc."""
-
-    language: str
-    path: str
-    container: str
-    name: str
-    api: list[str]
-    tokens: list[str]
-    description: str
 
 
 @dataclass
@@ -52,11 +31,11 @@ class Project:
 
 
 def collect_pairs(
-    files: Iterable[SourceFile], leave_out: Collection[str], pool: Pool
+    files: Iterable[SourceFile], leave_out: Collection[str], questions: Questions, pool: Pool
 ) -> list[Pair]:
-    """The documented methods of a project's product code."""
+    """The pairs of a project's product code."""
     wanted = (
-        (path, read())
+        (path, read(), questions.get(str(path), {}))
         for path, size, read in files
         if size <= _MAX_FILE_SIZE
         and detect(path)
@@ -65,20 +44,24 @@ def collect_pairs(
     )
     batches = []
     while batch := list(islice(wanted, _FILES_PER_BATCH)):
-        batches.append(pool.submit(_pairs_of_files, batch))
+        batches.append(pool.submit(pairs_of_files, batch))
         # Wait for an earlier batch, so that the files read ahead stay few.
-        batches[max(0, len(batches) - 2 * pool.size)].result()
-    results = [
-        pairs for batch in batches for pairs in batch.result() if not isinstance(pairs, Crash)
+        if len(batches) > 2 * pool.size:
+            batches[-2 * pool.size].result()
+    results = [found for b in batches for found in b.result() if not isinstance(found, Crash)]
+    pairs = list(distinct((pair for found in results for pair in found), set()))
+    random.Random(0).shuffle(pairs)
+    return [
+        pair
+        for kind, most in MAX_PAIRS_PER_PROJECT.items()
+        for pair in [pair for pair in pairs if pair.kind == kind][:most]
     ]
-    pairs = list(distinct((pair for pairs in results for pair in pairs), set()))
-    return random.Random(0).sample(pairs, min(len(pairs), MAX_PAIRS_PER_PROJECT))
 
 
 def distinct(pairs: Iterable[Pair], seen: set[str]) -> Iterator[Pair]:
     """Drop the pairs whose description or code is in `seen`, which grows."""
     for pair in pairs:
-        keys = (pair.description.lower(), " ".join([pair.name, *pair.tokens]))
+        keys = (pair.description.lower(), f"{pair.kind} {pair.name} {pair.words}")
         if seen.isdisjoint(keys):
             seen.update(keys)
             yield pair
@@ -123,29 +106,3 @@ def _read_project(path: Path) -> Project:
     except (ValueError, TypeError) as error:
         raise FindfnError(f"{path}:{number}: {error}") from error
     return project
-
-
-def _pairs_of_files(files: list[tuple[PurePosixPath, bytes]]) -> list[list[Pair]]:
-    return [list(_pairs_of_file(path, data)) for path, data in files]
-
-
-def _pairs_of_file(path: PurePosixPath, data: bytes) -> Iterator[Pair]:
-    try:
-        with time_limit():
-            language, origin, methods = parse_file(path, data)
-    except SkippedFileError:
-        return
-    for method in methods:
-        if not origin and not method.is_test and method.tokens and (text := _description(method)):
-            tokens = list(method.tokens)[:128]
-            yield Pair(
-                language, str(path), method.container, method.name, method.api[:48], tokens, text
-            )
-
-
-def _description(method: Method) -> str:
-    # Go and C docs open with the function's name, which would give the answer away.
-    first, _, rest = method.summary.partition(" ")
-    text = rest.lstrip("-: ") if first.rstrip(":()") == method.name else method.summary
-    is_prose = 3 <= len(text.split()) <= 40 and text.isascii()
-    return text if is_prose and not _NOT_A_DESCRIPTION.search(text) else ""

@@ -26,19 +26,25 @@ class _Int8Table:
         return ((weights * self._scales[ids]).unsqueeze(1) @ self._values[ids].float())[:, 0]
 
 
-class _QueryGraph(nn.Module):
+class _Graph(nn.Module):
     def __init__(self, networks: Networks, scales: Tensor) -> None:
         super().__init__()
         self.networks, self.scales = networks, nn.Buffer(scales)
 
-    def forward(self, values: Tensor, *ids: Tensor) -> Tensor:
-        return self.networks.query(_Int8Table(values, self.scales), *ids)
+
+class _QueryGraph(_Graph):
+    inputs, outputs = ("query",), ("vector", "attention")
+
+    def forward(self, values: Tensor, ids: Tensor) -> tuple[Tensor, Tensor]:
+        vectors = self.networks.query(_Int8Table(values, self.scales), ids)
+        return vectors, self.networks.attention["query"](ids)
 
 
-class _CodeGraph(_QueryGraph):
-    def forward(self, values: Tensor, *ids: Tensor) -> Tensor:
-        table = _Int8Table(values, self.scales)
-        return self.networks.with_summary(table, self.networks.code(table, *ids[:-1]), ids[-1])
+class _CodeGraph(_Graph):
+    inputs, outputs = CodeInput._fields, ("vector",)
+
+    def forward(self, values: Tensor, *aspects: Tensor) -> Tensor:
+        return self.networks.code(_Int8Table(values, self.scales), *aspects)
 
 
 def export(run: Path, folder: Path) -> None:
@@ -53,13 +59,14 @@ def export(run: Path, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     np.save(folder / files.TABLE, values.numpy())
     (folder / files.VOCABULARY).write_bytes("\n".join(state["vocabulary"]).encode())
-    _write_graph(_CodeGraph(networks, scales), values, CodeInput._fields, folder / files.CODE_GRAPH)
-    _write_graph(_QueryGraph(networks, scales), values, ("query",), folder / files.QUERY_GRAPH)
+    _write_graph(_CodeGraph(networks, scales), values, folder / files.CODE_GRAPH)
+    _write_graph(_QueryGraph(networks, scales), values, folder / files.QUERY_GRAPH)
     (folder / "README.md").write_text(model_card(state), "utf-8")
     files.write_config(folder, weight.shape[1])
 
 
-def _write_graph(graph: nn.Module, values: Tensor, inputs: tuple[str, ...], path: Path) -> None:
+def _write_graph(graph: _QueryGraph | _CodeGraph, values: Tensor, path: Path) -> None:
+    inputs = graph.inputs
     with warnings.catch_warnings():
         # The tracing exporter is deprecated, and warns of LSTM batch sizes that it handles well.
         warnings.simplefilter("ignore")
@@ -68,7 +75,7 @@ def _write_graph(graph: nn.Module, values: Tensor, inputs: tuple[str, ...], path
             (values, *(torch.ones(2, 3, dtype=torch.int64) for _ in inputs)),
             path,
             input_names=["table", *inputs],
-            output_names=["vector"],
+            output_names=list(graph.outputs),
             dynamic_axes={name: {0: "batch", 1: f"{name}_length"} for name in inputs},
             opset_version=17,
             dynamo=False,

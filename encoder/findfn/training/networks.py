@@ -109,9 +109,15 @@ class Networks(nn.Module):
         return _unit(table.weighted_sum(ids, weights) + self._order("query", table, ids, weights))
 
     def code(
-        self, table: Table, name: Tensor, context: Tensor, api: Tensor, tokens: Tensor
+        self,
+        table: Table,
+        name: Tensor,
+        context: Tensor,
+        api: Tensor,
+        tokens: Tensor,
+        summary: Tensor,
     ) -> Tensor:
-        """The CoNN."""
+        """The CoNN. The method's own doc sentence is read as a query is, and blended in."""
         aspects = {"name": name, "context": context, "api": api, "tokens": tokens}
         weights = {
             aspect: self.attention[aspect](ids) * self.gates[index].exp()
@@ -121,12 +127,9 @@ class Networks(nn.Module):
             torch.cat([*aspects.values()], 1), torch.cat([*weights.values()], 1)
         )
         name_order = self._order("name", table, name, weights["name"])
-        return _unit(means + name_order + self._order("api", table, api, weights["api"]))
-
-    def with_summary(self, table: Table, code: Tensor, summary: Tensor) -> Tensor:
-        """Blend in a method's own doc sentence. Training hides it, as it is the query there."""
-        mean = table.weighted_sum(summary, self.attention["query"](summary))
-        return _unit(code + _SUMMARY_WEIGHT * _unit(mean))
+        code = _unit(means + name_order + self._order("api", table, api, weights["api"]))
+        described = _unit(table.weighted_sum(summary, self.attention["query"](summary)))
+        return _unit(code + _SUMMARY_WEIGHT * described)
 
     def _order(self, aspect: str, table: Table, ids: Tensor, weights: Tensor) -> Tensor:
         if not self.reads_order:

@@ -37,13 +37,30 @@ class Package:
     held_out: bool = False
 
 
-def read_manifest(path: Path) -> tuple[list[Package], list[str]]:
-    """The packages, and the names of folders to leave out wherever they appear."""
+@dataclass
+class Manifest:
+    packages: list[Package] = field(default_factory=list)
+    # Words that mark a folder as not to be read, wherever it appears.
+    leave_out: list[str] = field(default_factory=list)
+    # By package, file and line.
+    questions: dict[str, dict[str, dict[int, str]]] = field(default_factory=dict)
+
+
+def read_manifest(path: Path) -> Manifest:
     try:
-        manifest = tomllib.loads(path.read_text("utf-8-sig"))
-        return [Package(**row) for row in manifest["package"]], manifest.get("leave_out", [])
+        fields = tomllib.loads(path.read_text("utf-8-sig"))
+        manifest = Manifest(
+            [Package(**row) for row in fields["package"]], fields.get("leave_out", [])
+        )
+        if "questions" in fields:
+            for row in (path.parent / fields["questions"]).read_text("utf-8-sig").splitlines():
+                package, file, line, question = row.split("\t")
+                manifest.questions.setdefault(package, {}).setdefault(file, {})[int(line)] = (
+                    question
+                )
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise FindfnError(f"{path} is not a valid manifest: {error}") from error
+    return manifest
 
 
 def folder_files(root: Path) -> Iterator[SourceFile]:

@@ -22,11 +22,14 @@ def word_vectors(model_name: str, vocabulary: Sequence[str], dimension: int) -> 
     except OSError as error:
         raise FindfnError(f"cannot load {model_name}: {error}") from error
     words = [piece.removeprefix("##") for piece in vocabulary]
+    # Words of like length share a batch.
+    order = torch.tensor([len(ids) for ids in tokenizer(words)["input_ids"]]).argsort(stable=True)
+    words = [words[index] for index in order.tolist()]
     rows = []
     for start in track(range(0, len(words), _BATCH), "Word vectors", console=Console(stderr=True)):
         batch = tokenizer(words[start : start + _BATCH], padding=True, return_tensors="pt")
         rows.append(model(**batch).last_hidden_state[:, 0])
-    vectors = torch.cat(rows)
+    vectors = torch.cat(rows)[order.argsort()]
     vectors -= vectors.mean(0)
     left, spread, _ = torch.linalg.svd(vectors, full_matrices=False)
     if len(spread) < dimension:

@@ -12,16 +12,17 @@ from torch import Tensor
 from torch.nn import functional
 
 from findfn.encoder.tokenizer import Tokenizer
+from findfn.index.settings import whole_number
 from findfn.parsing.errors import FindfnError
-from findfn.training.batches import Batch, epoch_batches
+from findfn.training.batches import Batch, epoch_batches, row_groups
 from findfn.training.corpus import Project, read_corpus
 from findfn.training.networks import Networks
 from findfn.training.vocabulary import build_vocabulary
 from findfn.training.word_order import OrderExamples
 
 CHECKPOINT = "checkpoint.pt"
-_COSINE_SCALE = 15
-_HIDDEN_NAMES = 0.15
+_COSINE_SCALE = 17
+_HIDDEN_NAMES = 0.25
 _ORDER_LOSS_WEIGHT = 0.5
 
 
@@ -34,6 +35,14 @@ class Recipe:
     lstm_epochs: int
     start_from: str | None
     seed: int
+
+    def __post_init__(self) -> None:
+        # The index stores a word's id in 16 bits.
+        whole_number(self.vocabulary, "--vocabulary", 100, 65_535)
+        whole_number(self.dimension, "--dimension", 8, 4096)
+        whole_number(self.batch_size, "--batch-size", 8, 65_536)
+        whole_number(self.table_epochs, "--table-epochs", 1, 10_000)
+        whole_number(self.lstm_epochs, "--lstm-epochs", 0, 10_000)
 
 
 def load_checkpoint(run: Path) -> tuple[Networks, dict[str, Any]]:
@@ -95,7 +104,8 @@ class Trainer:
     @torch.no_grad()
     def _initialise(self) -> None:
         size = len(self._state["vocabulary"])
-        for aspect, ids in self._rows._asdict().items():
+        for aspect in self.networks.attention:
+            ids = getattr(self._rows, aspect)
             counts = torch.bincount(ids.flatten(), minlength=size).clamp(max=len(ids) // 2)
             idf = ((len(ids) + 10) / (counts + 5)).log()
             self.networks.attention[aspect].get_parameter("logits").copy_(idf.log())
@@ -112,7 +122,7 @@ class Trainer:
         done = epoch - recipe.table_epochs if networks.reads_order else epoch
         epochs = recipe.lstm_epochs if networks.reads_order else recipe.table_epochs
         groups = [
-            (networks.table.parameters(), 1e-3),
+            (networks.table.parameters(), 2e-3),
             ([networks.gates, *networks.attention.parameters()], 1e-2),
             (networks.readers.parameters(), 3e-3),
         ]
@@ -123,7 +133,7 @@ class Trainer:
         # Seeded by epoch, so a resumed run sees what an unbroken one would.
         chance = random.Random(f"{recipe.seed} {epoch}")
         torch.manual_seed(chance.getrandbits(32))
-        batches = epoch_batches([len(p.pairs) for p in self._projects], recipe.batch_size, chance)
+        batches = epoch_batches(row_groups(self._projects), recipe.batch_size, chance)
         total = 0.0
         for step, rows in enumerate(
             track(batches, f"Epoch {epoch + 1}", console=self._console, transient=True)
@@ -158,7 +168,8 @@ class Trainer:
     @torch.no_grad()
     def _mrr(self, project: Project) -> float:
         """Each description against all the documented methods of its own project."""
-        queries, code = self._embed(Batch.of(project.pairs, self._tokenizer))
+        documented = [pair for pair in project.pairs if pair.kind == "doc"] or project.pairs
+        queries, code = self._embed(Batch.of(documented, self._tokenizer))
         right = (queries * code).sum(1, keepdim=True)
         ranks = [
             (some @ code.T >= scores - 1e-6).sum(1)

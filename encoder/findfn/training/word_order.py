@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from findfn.parsing.words import STOP_WORDS, split_words
-from findfn.training.corpus import Pair
+from findfn.training.pairs import Pair
 
 _LINKS = ("to", "from", "into", "2")
 _VERBS = frozenset(
@@ -75,7 +75,8 @@ class OrderExamples:
         pair = replace(
             body,
             name=name.format(a=a, b=b, verb=verb),
-            tokens=[*f"{a} {b}".split(), *body.tokens[:20]],
+            summary="",
+            words=" ".join([a, b, *body.tokens[:20]]),
             description=f"{chance.choice(_LEADS)} {query}",
         )
         return pair, name.format(a=b, b=a, verb=verb)

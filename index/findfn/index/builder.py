@@ -11,12 +11,13 @@ from findfn.encoder.folder import ModelFolder
 from findfn.encoder.tokenizer import CodeInput
 from findfn.index.jobs import Job, Outcome
 from findfn.index.record import Record, pack_methods, quantise
-from findfn.index.terms import method_terms
+from findfn.index.text import text_packer
 from findfn.index.worker import time_limit
 from findfn.parsing.errors import SkippedFileError
 from findfn.parsing.files import parse_file
 
 _log = logging.getLogger(__name__)
+_text_packer = cache(text_packer)
 
 
 def build_records(model: Path, jobs: list[Job]) -> list[Outcome]:
@@ -73,7 +74,8 @@ def _draft(
         return record._replace(skipped="parser crashed"), []
     inputs = [encoder.input_of(job.path, method) for method in methods]
     keys = [_key(code) for code in inputs]
-    fields = pack_methods(methods, keys, [method_terms(job.path, m) for m in methods], origin)
+    texts = [_text_packer(encoder.tokenizer)(job.path, method) for method in methods]
+    fields = pack_methods(job.path, methods, keys, texts, origin)
     record = Record(job.path, job.stamp, record.digest, "", language, **fields)
     return record, list(zip(keys, inputs, strict=True))
 

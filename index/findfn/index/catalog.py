@@ -14,6 +14,7 @@ from findfn.index.record import ROW, Details, Record, unpack_details
 from findfn.parsing.origin import Origin, typescript_sources
 
 _SCAN_ROWS = 1024
+_ROW_FIELDS = ROW.names or ()
 
 
 @dataclass(slots=True)
@@ -24,6 +25,7 @@ class IndexedFile:
     skipped: str
     language: str
     details: bytes
+    text: bytes
     slots: slice
     is_buffer: bool
 
@@ -40,20 +42,17 @@ class Catalog:
         self.skipped: dict[str, str] = {}
         self.terms = Postings()
         self.methods = 0
+        self.average_length = 1.0
         # Rises with each change, for those who cache something derived from the catalog.
         self.version = 0
         self._size = 0
         self._keys = Postings()
         self._owners: list[IndexedFile] = []
-        empty = {
-            name: np.empty(0, ROW[name]) for name in ("key", "has_body", "length", "details_start")
-        }
         self._columns: dict[str, NDArray[Any]] = {
-            **empty,
+            **{name: np.empty(0, ROW[name]) for name in _ROW_FIELDS},
             "vector": np.empty((0, dimension), np.int8),
             "scale": np.empty(0, np.float32),
             "own_origin": np.empty(0, np.uint8),
-            "origin": np.empty(0, np.uint8),
             "alive": np.empty(0, bool),
             "is_buffer": np.empty(0, bool),
             "in_graph": np.empty(0, bool),
@@ -67,6 +66,10 @@ class Catalog:
 
     def details(self, slot: int) -> Details:
         return unpack_details(self._owners[slot].details, self._columns["details_start"][slot])
+
+    def text(self, slot: int) -> bytes:
+        start = self._columns["text_start"][slot]
+        return self._owners[slot].text[start : start + self._columns["text_size"][slot]]
 
     def unit_vectors(self, slots: Slots) -> NDArray[np.float32]:
         vectors: NDArray[np.float32] = self["vector"][slots] * self["scale"][slots, None]
@@ -111,7 +114,7 @@ class Catalog:
             for file, r in records.items():
                 span = slice(self._size, self._size + len(r.rows) // ROW.itemsize)
                 entry = IndexedFile(
-                    file, r.path, r.stamp, r.skipped, r.language, r.details, span, is_buffer
+                    file, r.path, r.stamp, r.skipped, r.language, r.details, r.text, span, is_buffer
                 )
                 self.files[file] = entry
                 if r.skipped:
@@ -121,6 +124,8 @@ class Catalog:
             self.terms, self._keys = terms, keys
             self._mark_compiled_scripts([*records, *removed])
             self.methods = int(np.count_nonzero(self["alive"]))
+            words = self["length"].sum(where=self["alive"], dtype=np.float64)
+            self.average_length = max(1.0, float(words) / max(1, self.methods))
             self.version += 1
             if self._size > 1.3 * self.methods + 100:
                 self._compact()
@@ -130,10 +135,7 @@ class Catalog:
         vectors = np.frombuffer(vector_bytes, np.int8).reshape(-1, self["vector"].shape[1])
         squares = np.einsum("ij,ij->i", vectors, vectors, dtype=np.int32)
         values = {
-            **{
-                name: rows[name]
-                for name in ("key", "has_body", "length", "details_start", "origin")
-            },
+            **{name: rows[name] for name in _ROW_FIELDS},
             "vector": vectors,
             "scale": 1 / np.sqrt(squares.clip(min=1)),
             "own_origin": rows["origin"],

@@ -15,6 +15,8 @@ class Hit:
     language: str
     score: float
     method: Details
+    # In a long method, the line that matches the query best.
+    match_line: int | None
 
     @property
     def title(self) -> str:
@@ -32,6 +34,7 @@ class Hit:
             "signature": self.method.signature,
             "summary": self.method.summary,
             "score": self.score,
+            **({} if self.match_line is None else {"matchLine": self.match_line}),
         }
 
 

@@ -47,6 +47,14 @@ class Postings:
         found = np.concatenate(parts) if parts else np.empty(0, np.uint64)
         return _slots(found), (found & _COUNT_MASK).astype(np.float32)
 
+    def has(self, terms: NDArray[Any]) -> NDArray[np.bool_]:
+        """Which of these terms any slot holds, dead or alive."""
+        lows = terms.astype(np.uint64) << 32
+        found = np.zeros(len(terms), bool)
+        for run in self.runs:
+            found |= run.searchsorted(lows) < run.searchsorted(lows | 0xFFFFFFFF)
+        return found
+
     def find_any(self, terms: NDArray[Any]) -> Slots:
         """The slots that hold any of many rare terms."""
         lows = terms.astype(np.uint64) << 32

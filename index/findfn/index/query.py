@@ -17,6 +17,9 @@ MAX_LIMIT = 200
 MAX_QUERY_LENGTH = 2000
 
 _FILTER_WORD = re.compile(r'(?<!\S)(path|lang|language):(?!:)(?:"([^"]*)"|(\S+))', re.IGNORECASE)
+_TESTS_FOR = re.compile(
+    r"(?:(?:the|unit|integration) )*(?:tests?|specs) (?:for|of|that|covering) (?=\S)", re.IGNORECASE
+)
 _ASKS_FOR = {
     Origin.TEST: r"(?<![a-z])(?:tests?(?![a-z]| (?:if|whether|an?|the)\b)|specs? (?:for|of)\b)",
     Origin.VENDORED: r"\b(?:vendored|third.party)\b",
@@ -53,6 +56,16 @@ class Query:
             paths=tuple(tuple(filter(None, group)) for group in paths if any(group)),
             languages=tuple(tuple(map(_language, filter(None, g))) for g in languages if any(g)),
         )
+
+    @property
+    def subject(self) -> str:
+        """The text, less an opening such as "tests for"."""
+        opening = _TESTS_FOR.match(self.text)
+        return self.text[opening.end() :] if opening else self.text
+
+    @property
+    def asks_only_for(self) -> Origin:
+        return Origin.PRODUCT if self.subject == self.text else Origin.TEST
 
     @property
     def asks_for(self) -> Origin:

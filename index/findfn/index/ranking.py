@@ -1,123 +1,121 @@
-"""Order methods for a query: candidates from the graph and from BM25, scored by both."""
+"""Put methods in order for a query. The caller holds the catalog's lock."""
 
-import math
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from findfn.encoder.encoder import Encoder
+from findfn.index.candidates import FirstStage
 from findfn.index.catalog import Catalog
+from findfn.index.evidence import Columns, gather
 from findfn.index.graph import Graph
+from findfn.index.matching import Matches
+from findfn.index.neighbours import Mask, Scores
 from findfn.index.postings import Slots
 from findfn.index.query import Query
-from findfn.index.terms import name_term, word_term
+from findfn.index.reading import Reading
+from findfn.index.scorer import bundled_scorer
 from findfn.parsing.origin import Origin
-from findfn.parsing.words import content_words, split_words
 
-Scores = NDArray[np.float32]
-Mask = NDArray[np.bool_]
+SHORTLIST = 80
+# In the scorer's log-odds. The fitting queries never ask for tests, so this cannot be learned.
+_UNWANTED_PENALTY = 6
 
-_CANDIDATES = 200
-_BM25_SATURATION = 1.5
-_BM25_LENGTH_EFFECT = 0.6
-# BM25 is scaled so that the best candidate has 1, then added to the cosine at this weight.
-_LEXICAL_WEIGHT = 0.4
-_EXACT_NAME_BONUS = 1.0
-_UNASKED_ORIGIN_FACTOR = 0.5
-_NO_BODY_FACTOR = 0.85
+
+class Ranking(NamedTuple):
+    """Best first."""
+
+    slots: Slots
+    scores: Scores
+    # The line that matches best, counted from the method's first, by slot.
+    best_lines: dict[int, int]
+
+
+class Shortlist(NamedTuple):
+    slots: Slots
+    evidence: Columns
+    matches: Matches
 
 
 class Ranker:
-    """The caller holds the catalog's lock."""
+    def __init__(self, catalog: Catalog, graph: Graph, encoder: Encoder) -> None:
+        self._catalog, self._graph, self._encoder = catalog, graph, encoder
 
-    def __init__(self, catalog: Catalog, graph: Graph) -> None:
-        self._catalog, self._graph = catalog, graph
-
-    def rank(self, query: Query, vector: Scores, allowed: Mask) -> tuple[Slots, Scores]:
-        """Candidate slots and their scores, in no order."""
-        priors = self._priors(query.asks_for)
+    def rank(self, query: Query, allowed: Mask) -> Ranking:
+        wanted = self._wanted(query.asks_for, query.asks_only_for)
+        first = FirstStage(self._catalog, self._graph, allowed, wanted)
         if query.ranker == "semantic":
-            return self.neighbours(vector, allowed, query.asks_for)
-        lexical = self._bm25(query.text) * allowed
-        named = self._catalog.terms.find(name_term(query.text))[0]
-        named = named[allowed[named]]
-        slots = np.union1d(_best(np.flatnonzero(lexical), lexical * priors), named)
-        if query.ranker == "hybrid" and vector.any():
-            slots = np.union1d(slots, self._near(vector, allowed, priors))
-        best_lexical = (lexical[slots] * priors[slots]).max(initial=1e-9)
-        scores = lexical[slots] / best_lexical
-        if query.ranker == "hybrid":
-            scores = self._catalog.cosines(slots, vector) + _LEXICAL_WEIGHT * scores
+            ranked = self._in_order(*first.semantic(self._encoder.embed_query(query.subject)[0]))
+            return self._copies_last(ranked)
+        reading = Reading.of(query.subject, self._encoder, self._catalog)
+        if query.ranker == "lexical":
+            ranked = self._in_order(*first.lexical(reading))
         else:
-            # BM25 spreads wider than a cosine does, which would weaken the priors.
-            scores = np.cbrt(scores)
-        scores += _EXACT_NAME_BONUS * np.isin(slots, named)
-        return slots, _weigh(scores, priors[slots])
+            ranked = self._rescore(reading, self._in_order(*first.fused(reading)), wanted)
+        named = first.named(query.text)
+        # Plain words are as likely a topic as a name, so they lift no test above product code.
+        if not (reading.is_identifier and len(reading.words) > 1):
+            named = named[wanted[named]]
+        return self._copies_last(self._names_first(ranked, named))
 
-    def neighbours(self, vector: Scores, allowed: Mask, asks_for: Origin) -> tuple[Slots, Scores]:
-        priors = self._priors(asks_for)
-        slots = self._near(vector, allowed, priors) if vector.any() else np.empty(0, np.intp)
-        return slots, _weigh(self._catalog.cosines(slots, vector), priors[slots])
+    def similar(self, slot: int, allowed: Mask) -> Ranking:
+        wanted = self._wanted(Origin(int(self._catalog["origin"][slot])))
+        vector = self._catalog.unit_vectors(np.array([slot]))[0]
+        return self._in_order(
+            *FirstStage(self._catalog, self._graph, allowed, wanted).semantic(vector)
+        )
 
-    def _priors(self, asks_for: Origin) -> Scores:
-        unasked = (self._catalog["origin"] & (0xFF ^ asks_for.value)) != 0
-        priors = np.where(unasked, np.float32(_UNASKED_ORIGIN_FACTOR), np.float32(1))
-        priors[~self._catalog["has_body"]] *= _NO_BODY_FACTOR
-        return priors
+    def shortlist_for_fitting(self, text: str) -> Shortlist:
+        first = FirstStage(
+            self._catalog, self._graph, self._catalog["alive"], self._wanted(Origin.PRODUCT)
+        )
+        reading = Reading.of(text, self._encoder, self._catalog)
+        return self._shortlist(reading, self._in_order(*first.fused(reading)))
 
-    def _near(self, vector: Scores, allowed: Mask, priors: Scores) -> Slots:
-        """The graph's neighbours, and an exact scan of what the graph does not hold."""
-        catalog = self._catalog
-        in_graph = allowed & catalog["in_graph"]
-        found = self._from_graph(vector, in_graph, in_graph & (priors > _UNASKED_ORIGIN_FACTOR))
-        slots = np.union1d(found, np.flatnonzero(allowed & ~in_graph))
-        scores = np.zeros(len(allowed), np.float32)
-        scores[slots] = _weigh(catalog.cosines(slots, vector), priors[slots])
-        return _best(slots, scores)
+    def _shortlist(self, reading: Reading, ranked: Ranking) -> Shortlist:
+        slots, scores = ranked.slots[:SHORTLIST], ranked.scores[:SHORTLIST]
+        matches = Matches(reading, [self._catalog.text(slot) for slot in slots], self._encoder)
+        return Shortlist(slots, gather(self._catalog, reading, slots, scores, matches), matches)
 
-    def _from_graph(self, vector: Scores, allowed: Mask, preferred: Mask) -> Slots:
-        """Ask for more until enough are preferred. Past some point, scanning them all is cheaper."""
-        total = int(np.count_nonzero(allowed))
-        wanted = min(_CANDIDATES, int(np.count_nonzero(preferred)) or total)
-        count = 2 * _CANDIDATES
-        while (
-            total * 8 > len(self._graph)
-            and (keys := self._graph.nearest(vector, count)) is not None
-        ):
-            slots = self._catalog.slots_of(keys)
-            slots = slots[allowed[slots]]
-            enough = np.count_nonzero(preferred[slots]) if preferred.any() else len(slots)
-            if enough >= wanted or count >= len(self._graph):
-                return slots
-            count *= 3
-            if count * 8 > total:
-                break
-        return np.flatnonzero(allowed)
+    def _rescore(self, reading: Reading, ranked: Ranking, wanted: Mask) -> Ranking:
+        if not len(ranked.slots):
+            return ranked
+        slots, evidence, matches = self._shortlist(reading, ranked)
+        scores = bundled_scorer()(evidence) - _UNWANTED_PENALTY * ~wanted[slots]
+        # The rest keep their order, below the shortlist.
+        rest = ranked.scores[SHORTLIST:] - ranked.scores[0] + scores.min() - 1
+        best_lines = dict(zip(slots.tolist(), matches.best_lines(), strict=True))
+        return Ranking(ranked.slots, np.concatenate([scores, rest]), best_lines)
 
-    def _bm25(self, text: str) -> Scores:
-        catalog = self._catalog
-        alive, lengths = catalog["alive"], catalog["length"]
-        scores = np.zeros(len(alive), np.float32)
-        average = float(lengths.sum(where=alive, dtype=np.float64)) / max(1, catalog.methods)
-        for term in dict.fromkeys(map(word_term, content_words(text) or split_words(text))):
-            slots, counts = catalog.terms.find(term)
-            holders = np.count_nonzero(alive[slots])
-            if holders:
-                rarity = math.log(1 + (catalog.methods - holders + 0.5) / (holders + 0.5))
-                size = 1 - _BM25_LENGTH_EFFECT + _BM25_LENGTH_EFFECT * lengths[slots] / average
-                scores[slots] += rarity * counts / (counts + _BM25_SATURATION * size)
-        return scores
+    def _names_first(self, ranked: Ranking, named: Slots) -> Ranking:
+        slots = np.union1d(ranked.slots, named)
+        scores = np.full(len(slots), ranked.scores.min(initial=0))
+        scores[slots.searchsorted(ranked.slots)] = ranked.scores
+        scores[slots.searchsorted(named)] += _span(scores)
+        return self._in_order(slots, scores)._replace(best_lines=ranked.best_lines)
 
+    def _copies_last(self, ranked: Ranking) -> Ranking:
+        """Of the methods with one name and one body, only the best keeps its place."""
+        is_copy = np.ones(len(ranked.slots), bool)
+        is_copy[np.unique(self._catalog["copy_key"][ranked.slots], return_index=True)[1]] = False
+        scores = ranked.scores - _span(ranked.scores) * is_copy
+        order = is_copy.argsort(stable=True)
+        return Ranking(ranked.slots[order], scores[order], ranked.best_lines)
 
-def _weigh(scores: NDArray[Any], priors: Scores) -> Scores:
-    """A low prior lowers a score, a negative one too."""
-    weighed: Scores = scores - np.abs(scores) * (1 - priors)
-    return weighed
+    def _wanted(self, also: Origin, only: Origin = Origin.PRODUCT) -> Mask:
+        origins = self._catalog["origin"]
+        wanted: Mask = origins & only.value != 0 if only else origins & (0xFF ^ also.value) == 0
+        return wanted
+
+    def _in_order(self, slots: Slots, scores: Scores) -> Ranking:
+        """Ties go by file and position, so that the order in which files were read never shows."""
+        scores = scores.round(5)
+        files = [self._catalog.owner(slot).file for slot in slots.tolist()]
+        keys = list(zip((-scores).tolist(), files, slots.tolist(), strict=True))
+        order = np.array(sorted(range(len(keys)), key=keys.__getitem__), np.intp)
+        return Ranking(slots[order], scores[order], {})
 
 
-def _best(slots: Slots, scores: Scores) -> Slots:
-    """The top candidates. Ties at the cut all stay, so slot numbers never decide a result."""
-    if len(slots) <= _CANDIDATES:
-        return slots
-    best: Slots = slots[scores[slots] >= np.partition(scores[slots], -_CANDIDATES)[-_CANDIDATES]]
-    return best
+def _span(scores: Scores) -> np.float32:
+    """Enough to move any of these scores past all the others."""
+    return np.float32(scores.max(initial=0) - scores.min(initial=0) + 1)

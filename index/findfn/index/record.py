@@ -1,6 +1,7 @@
 """Everything that the index keeps of one file, packed to be stored and loaded in bulk."""
 
 import marshal
+import zlib
 from collections.abc import Sequence
 from itertools import accumulate, chain
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from findfn.index.terms import MAX_COUNT
+from findfn.index.terms import call_term, file_terms
 from findfn.parsing.method import Method, Position, Span
 from findfn.parsing.origin import Origin
 
@@ -20,7 +21,12 @@ ROW = np.dtype(
         ("has_body", "?"),
         ("term_count", "<u4"),
         ("length", "<f4"),
+        # The term of its callers, and a hash that its copies share.
+        ("call_term", "<u4"),
+        ("copy_key", "<u4"),
         ("details_start", "<u4"),
+        ("text_start", "<u4"),
+        ("text_size", "<u4"),
     ]
 )
 
@@ -37,6 +43,7 @@ class Record(NamedTuple):
     terms: bytes = b""
     counts: bytes = b""
     details: bytes = b""
+    text: bytes = b""
 
     def vectors_by_key(self) -> dict[int, bytes]:
         keys = np.frombuffer(self.rows, ROW)["key"].tolist()
@@ -56,7 +63,11 @@ class Details(NamedTuple):
 
 
 def pack_methods(
-    methods: Sequence[Method], keys: Sequence[int], terms: Sequence[dict[int, int]], origin: Origin
+    path: str,
+    methods: Sequence[Method],
+    keys: Sequence[int],
+    texts: Sequence[bytes],
+    origin: Origin,
 ) -> dict[str, bytes]:
     """The fields of a record that describe its methods, but for the vectors."""
     details = [
@@ -65,25 +76,27 @@ def pack_methods(
         )
         for m in methods
     ]
-    starts = accumulate(map(len, details), initial=0)
-    rows = [
-        (
-            key,
-            origin | Origin.TEST if m.is_test else origin,
-            m.has_body,
-            len(t),
-            sum(t.values()),
-            start,
-        )
-        for m, key, t, start in zip(methods, keys, terms, starts, strict=False)
-    ]
-    counts = np.fromiter(chain.from_iterable(map(dict.values, terms)), np.int64)
+    terms = file_terms(path, methods)
+    rows = np.zeros(len(methods), ROW)
+    rows["key"] = keys
+    rows["origin"] = [origin | Origin.TEST if m.is_test else origin for m in methods]
+    rows["has_body"] = [m.has_body for m in methods]
+    rows["term_count"], rows["length"] = terms.sizes, terms.lengths
+    rows["call_term"] = [call_term(m.name) for m in methods]
+    rows["copy_key"] = [zlib.crc32(b"".join([m.name.encode(), *m.code.split()])) for m in methods]
+    rows["details_start"] = _starts(details)
+    rows["text_start"], rows["text_size"] = _starts(texts), list(map(len, texts))
     return {
-        "rows": np.array(rows, ROW).tobytes(),
-        "terms": np.fromiter(chain.from_iterable(terms), "<u4").tobytes(),
-        "counts": counts.clip(max=MAX_COUNT).astype(np.uint8).tobytes(),
+        "rows": rows.tobytes(),
+        "terms": terms.terms.tobytes(),
+        "counts": terms.counts.tobytes(),
         "details": b"".join(details),
+        "text": b"".join(texts),
     }
+
+
+def _starts(pieces: Sequence[bytes]) -> list[int]:
+    return list(accumulate(map(len, pieces), initial=0))[:-1]
 
 
 def unpack_details(details: bytes, start: int) -> Details:

@@ -1,46 +1,43 @@
 """Answer queries from the catalog, with hits that are true of the files as they are now."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby
+from collections.abc import Callable, Sequence
 from pathlib import Path
-
-import numpy as np
 
 from findfn.encoder.encoder import Encoder
 from findfn.index.catalog import Catalog, IndexedFile
+from findfn.index.evidence import Columns
 from findfn.index.filters import allowed_slots
 from findfn.index.graph import Graph
 from findfn.index.hit import Hit, Unit
 from findfn.index.inbox import Inbox
-from findfn.index.postings import Slots
+from findfn.index.neighbours import Mask
 from findfn.index.query import Query
-from findfn.index.ranking import Ranker, Scores
+from findfn.index.ranking import Ranker, Ranking
 from findfn.index.walk import stamp_of
 from findfn.parsing.errors import FindfnError
-from findfn.parsing.origin import Origin
 
 _SETTLE_SECONDS = 1.0
+_LONG_METHOD_LINES = 15
 
 
 class Searcher:
     def __init__(
         self, roots: Sequence[Path], encoder: Encoder, catalog: Catalog, graph: Graph, inbox: Inbox
     ) -> None:
-        self._roots, self._encoder, self._catalog, self._inbox = roots, encoder, catalog, inbox
-        self._ranker = Ranker(catalog, graph)
+        self._roots, self._catalog, self._inbox = roots, catalog, inbox
+        self._ranker = Ranker(catalog, graph, encoder)
 
     def search(self, query: Query) -> list[Hit]:
         if not query.text:
             return []
-        vector = self._encoder.embed_query(query.text)
+        return self._fresh_hits(lambda: self._ranker.rank(query, self._allowed(query)), query.limit)
 
-        def rank() -> tuple[Slots, Scores]:
-            return self._ranker.rank(
-                query, vector, allowed_slots(self._catalog, query, self._roots)
-            )
-
-        return self._fresh_hits(rank, query.limit)
+    def evidence(self, text: str) -> tuple[list[Hit], Columns]:
+        """The shortlist as the learned ranker sees it, for fitting its weights."""
+        with self._catalog.lock:
+            slots, columns, _ = self._ranker.shortlist_for_fitting(text)
+            return [self._hit(slot, 0, None) for slot in slots], columns
 
     def similar(
         self, file: str, line: int, column: int | None, unit: Unit, query: Query
@@ -50,16 +47,15 @@ class Searcher:
         if (entry := catalog.files.get(file)) and self._is_stale(entry):
             self._inbox.changed([file])
 
-        def rank() -> tuple[Slots, Scores]:
+        def rank() -> Ranking:
             slot = self._method_at(file, line, column, unit)
-            allowed = allowed_slots(catalog, query, self._roots)
+            allowed = self._allowed(query)
             # The functions around and inside it share its text, which is no likeness worth showing.
             start, end = catalog.details(slot).range
             for other in _slots(catalog.files[file]):
                 span = catalog.details(other).range
                 allowed[other] &= span.end <= start or span.start >= end
-            vector = catalog.unit_vectors(np.array([slot]))[0]
-            return self._ranker.neighbours(vector, allowed, Origin(int(catalog["origin"][slot])))
+            return self._ranker.similar(slot, allowed)
 
         return self._fresh_hits(rank, query.limit)
 
@@ -79,18 +75,19 @@ class Searcher:
 
         return max(on_line, key=lambda slot: (holds_column(slot), slot))
 
-    def _fresh_hits(self, rank: Callable[[], tuple[Slots, Scores]], limit: int) -> list[Hit]:
+    def _fresh_hits(self, rank: Callable[[], Ranking], limit: int) -> list[Hit]:
         """A file that changed unannounced is read again. If that takes long, it is left out."""
         for _ in range(2):
             self._inbox.settle(_SETTLE_SECONDS)
             hits, stale = [], set()
             with self._catalog.lock:
-                for slot, score in self._in_order(*rank()):
+                slots, scores, best_lines = rank()
+                for slot, score in zip(slots.tolist(), scores.tolist(), strict=True):
                     entry = self._catalog.owner(slot)
                     if entry.file in stale or self._is_stale(entry):
                         stale.add(entry.file)
                         continue
-                    hits.append(Hit(entry.file, entry.language, score, self._catalog.details(slot)))
+                    hits.append(self._hit(slot, score, best_lines.get(slot)))
                     if len(hits) == limit:
                         break
             if not stale:
@@ -98,14 +95,14 @@ class Searcher:
             self._inbox.changed(stale)
         return hits
 
-    def _in_order(self, slots: Slots, scores: Scores) -> Iterator[tuple[int, float]]:
-        """Best first. Ties go by file and position."""
-        order = np.argsort(-scores)
-        ranked = zip(
-            slots[order].tolist(), scores[order].astype(float).round(5).tolist(), strict=True
-        )
-        for _, tied in groupby(ranked, key=lambda pair: pair[1]):
-            yield from sorted(tied, key=lambda pair: (self._catalog.owner(pair[0]).file, pair[0]))
+    def _allowed(self, query: Query) -> Mask:
+        return allowed_slots(self._catalog, query, self._roots)
+
+    def _hit(self, slot: int, score: float, best_line: int | None) -> Hit:
+        entry, method = self._catalog.owner(slot), self._catalog.details(slot)
+        is_long = method.range.end.line - method.range.start.line >= _LONG_METHOD_LINES
+        line = method.range.start.line + best_line if is_long and best_line else None
+        return Hit(entry.file, entry.language, round(score, 5), method, line)
 
     def _is_stale(self, entry: IndexedFile) -> bool:
         if self._inbox.is_urgent(entry.file):

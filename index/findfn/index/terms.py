@@ -1,14 +1,22 @@
-"""The terms of the lexical index: stemmed words, as 32-bit hashes that every process agrees on."""
+"""The terms of the lexical index: 32-bit hashes that every process agrees on.
+
+Most are stemmed words. A method also has terms for its whole name, and for each name it calls.
+"""
 
 import threading
 import zlib
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
+import numpy as np
 import Stemmer
+from numpy.typing import NDArray
 
+from findfn.parsing.memo import memoised
 from findfn.parsing.method import Method
-from findfn.parsing.words import content_words, split_words
+from findfn.parsing.words import LINE_END, code_words, content_words, split_words
 
 MAX_COUNT = 63
 _NAME_WEIGHT = 4
@@ -18,7 +26,17 @@ _stemmer = Stemmer.Stemmer("english")
 _stemming = threading.Lock()
 
 
-@lru_cache(maxsize=1 << 17)
+class FileTerms(NamedTuple):
+    """The distinct terms of each method in turn, with their counts."""
+
+    terms: NDArray[np.uint32]
+    counts: NDArray[np.uint8]
+    # For each method: how many terms it has, and how many words.
+    sizes: NDArray[np.intp]
+    lengths: list[int]
+
+
+@memoised
 def word_term(word: str) -> int:
     with _stemming:
         return zlib.crc32(_stemmer.stemWord(word).encode())
@@ -26,29 +44,54 @@ def word_term(word: str) -> int:
 
 def name_term(name: str) -> int:
     """One term for a whole name, however it is cased or joined."""
-    return zlib.crc32(f"={''.join(split_words(name)) or name}".encode(errors="replace"))
+    return _hash(f"={''.join(split_words(name)) or name}")
 
 
-def method_terms(path: str, method: Method) -> dict[int, int]:
-    """How often each term occurs, with the name and the place counted several times."""
-    counts: dict[int, int] = {}
-    fields = (
-        method.tokens.items(),
-        [(word, _NAME_WEIGHT) for word in content_words(method.name)],
-        [(word, _PLACE_WEIGHT) for word in _place_words(path, method.container)],
-        [(word, 1) for word in content_words(method.doc)],
+@memoised
+def call_term(call: str) -> int:
+    """The term of the methods that call `name`, or `Class.name`."""
+    return _hash(f"({call.rpartition('.')[2]}")
+
+
+def file_terms(path: str, methods: Sequence[Method]) -> FileTerms:
+    terms: list[int] = []
+    ends, lengths = [], []
+    for method in methods:
+        name = split_words(method.name)
+        words = [
+            *method.words,
+            *doc_words(method),
+            *place_words(path, method.container) * _PLACE_WEIGHT,
+        ]
+        words += content_words(method.name) * _NAME_WEIGHT
+        terms += map(word_term, words)
+        terms += map(call_term, method.api)
+        terms += (
+            name_term(method.name),
+            _hash(f"={''.join(split_words(method.container) + name)}"),
+        )
+        ends.append(len(terms))
+        lengths.append(len(words) - method.code.count(b"\n"))
+    owners = np.arange(len(methods), dtype=np.uint64).repeat(np.diff([0, *ends]))
+    array = np.array(terms, np.uint64)
+    pairs, counts = np.unique(
+        (owners << 32 | array)[array != word_term(LINE_END)], return_counts=True
     )
-    for words in fields:
-        for word, count in words:
-            term = word_term(word)
-            counts[term] = counts.get(term, 0) + count
-    counts[name_term(method.name)] = 1
-    counts[name_term(f"{method.container}.{method.name}" if method.container else method.name)] = 1
-    return counts
+    sizes = np.bincount((pairs >> 32).astype(np.intp), minlength=len(methods))
+    return FileTerms(
+        pairs.astype("<u4"), counts.clip(max=MAX_COUNT).astype(np.uint8), sizes, lengths
+    )
+
+
+def doc_words(method: Method) -> list[str]:
+    return code_words(method.doc.replace("\n", " ").encode()) if method.doc else []
 
 
 @lru_cache(maxsize=256)
-def _place_words(path: str, container: str) -> frozenset[str]:
-    return frozenset(
-        content_words(" ".join([container, *PurePosixPath(path).with_suffix("").parts[-3:]]))
-    )
+def place_words(path: str, container: str) -> list[str]:
+    parts = PurePosixPath(path).with_suffix("").parts[-3:]
+    return list(dict.fromkeys(content_words(" ".join([container, *reversed(parts)]))))
+
+
+def _hash(text: str) -> int:
+    return zlib.crc32(text.encode(errors="replace"))

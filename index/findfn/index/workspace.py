@@ -14,6 +14,7 @@ from findfn.encoder.encoder import Encoder
 from findfn.encoder.folder import ModelFolder
 from findfn.index.cache import prune_unused_stores, store_folder
 from findfn.index.catalog import Catalog
+from findfn.index.evidence import Columns
 from findfn.index.graph import Graph
 from findfn.index.hit import Hit, Unit
 from findfn.index.inbox import Inbox
@@ -105,6 +106,9 @@ class Workspace:
         self, file: str, line: int, column: int | None, unit: Unit, query: Query
     ) -> list[Hit]:
         return self._searcher().similar(file, line, column, unit, query)
+
+    def evidence(self, text: str) -> tuple[list[Hit], Columns]:
+        return self._searcher().evidence(text)
 
     def wait_until_ready(self, seconds: float | None = None, with_graph: bool = False) -> bool:
         """False if the time ran out. Raises the error that stopped indexing, if one did."""

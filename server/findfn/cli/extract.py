@@ -55,7 +55,7 @@ def _describe(files: list[tuple[Path, bytes]]) -> list[list[dict[str, Any]]]:
             "signature": method.signature,
             "summary": method.summary,
             "api": method.api,
-            "tokens": list(method.tokens),
+            "tokens": method.tokens,
         }
         for method in methods
     ]

@@ -110,8 +110,8 @@ def _add_training(train: argparse.ArgumentParser) -> None:
     add("--vocabulary", type=int, default=30_000, help="words and word pieces")
     add("--dimension", type=int, default=256, help="width of the vectors")
     add("--batch-size", type=int, default=1024, help="pairs in a step")
-    add("--table-epochs", type=int, default=3, help="passes that train the word vectors")
-    add("--lstm-epochs", type=int, default=2, help="passes that train the LSTMs")
+    add("--table-epochs", type=int, default=2, help="passes that train the word vectors")
+    add("--lstm-epochs", type=int, default=1, help="passes that train the LSTMs")
     add(
         "--start-from",
         metavar="MODEL",
