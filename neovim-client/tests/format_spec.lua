@@ -1,9 +1,8 @@
 -- Rows and statuses as text.
-local Editor = require("support.editor")
 local suite = require("support.suite")
 local test, equal = suite.test, suite.equal
 
-local format = dofile(Editor.CHECKOUT .. "/neovim-client/lua/findfn/format.lua")
+local format = require("findfn.format")
 
 test("rows are one line each, fit the width, and keep the method's and file's names", function()
   local hit = {
@@ -14,6 +13,7 @@ test("rows are one line each, fit the width, and keep the method's and file's na
     summary = "",
     signature = "def run(\n\t" .. ("宽"):rep(80) .. ")",
   }
+  ---@diagnostic disable-next-line: missing-fields
   local row = format.rows({ hits = { hit }, root = "/p" }, 80)[1]
   assert(vim.fn.strdisplaywidth(row) <= 80, row)
   assert(row:find("^….*Long%.run  ….*/a%.py:7  def run%( 宽.*…$"), row)

@@ -1,6 +1,6 @@
 -- Usage: nvim --clean -l neovim-client/tests/run.lua [part of a test's name]
 local folder = vim.fs.dirname(vim.fs.abspath(arg[0]))
-package.path = folder .. "/?.lua;" .. package.path
+package.path = ("%s/?.lua;%s/../lua/?.lua;%s"):format(folder, folder, package.path)
 
 local Editor = require("support.editor")
 local suite = require("support.suite")

@@ -209,13 +209,34 @@ test("the live picker shows only the newest prompt's hits, in order", function()
   end)
   local screen = editor:await(telescope.next_screen)
   local row = "Mailer.send_email  shop/mail.py:2  Send an email message to a recipient."
-  equal(screen.rows[1], { score = 1, text = row, file = editor.root .. "/shop/mail.py", line = 2 })
+  local file = editor.root .. "/shop/mail.py"
+  equal(screen.rows[1], { score = 1, text = row, file = file, line = 2, previewed = 2 })
   equal({ #screen.rows, screen.rows[2].score }, { 2, 2 })
 
   editor:type(":FindFnLive email lang:pyt<CR>")
   screen = editor:await(telescope.next_screen)
   equal(screen.rows, {})
   contains(screen.title, "unknown language 'pyt'")
+end)
+
+test("a long method's matching line is shown, and choosing goes to its name", function()
+  local raise, filler = 'raise ValueError("the coupon has expired")', ("    x += 1\n"):rep(20)
+  local text = ("def process(x):\n%s    %s\n%s"):format(filler, raise, filler)
+  local long = Editor.new({ files = { ["pyproject.toml"] = "", ["[id] %.py"] = text } })
+  long:type(":FindFn coupon has expired<CR>")
+  equal(long:next_list().rows, { "process  [id] %.py:1  line 22: " .. raise })
+  long:choose(1)
+  equal(long:cursor(), { "[id] %.py", 1, 5 })
+
+  -- An unsaved line moves the match, so its text must come from the buffer.
+  long:command("call append(1, '    x = 0')")
+  local item = long:quickfix_of("FindFn! coupon has expired").items[1]
+  equal({ item.lnum, item.text }, { 1, "process  line 23: " .. raise })
+
+  long:call(telescope.install)
+  long:type(":FindFnLive coupon has expired<CR>")
+  local row = long:await(telescope.next_screen).rows[1]
+  equal({ row.line, row.previewed }, { 1, 23 })
 end)
 
 test("settings apply without a restart, and a wrong one is named", function()

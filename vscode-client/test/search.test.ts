@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { after, afterEach, before, test } from "node:test";
 import type { Hit } from "../src/server/protocol";
 import { becomes, eventually } from "./eventually";
@@ -62,6 +62,25 @@ test("rows are previewed, and Escape restores the tabs and the cursor", async ()
   await becomes(window.tabs, ["draft.py"]);
   await becomes(window.cursor, ["Ln 2, Col 5"]);
   await becomes(window.editorHasFocus, true);
+});
+
+test("a long method is previewed at its matching line, and Enter goes to its name", async () => {
+  const raise = 'raise ValueError("the coupon has expired")';
+  // More than a screen, so the line is drawn only if the preview scrolls to it.
+  const filler = "    x += 1\n".repeat(80);
+  workbench.write("shop/orders.py", `def process(x):\n${filler}    ${raise}\n${filler}`);
+  try {
+    await becomes(window.status, ["findfn: 9 methods"]);
+    await window.search("coupon has expired");
+    await becomes(window.best, "process");
+    await becomes(window.matchedLines, [raise]);
+    await window.press("Enter");
+    await becomes(window.cursor, ["Ln 1, Col 5"]);
+    await becomes(window.activeTab, ["orders.py"]);
+  } finally {
+    rmSync(workbench.path("shop/orders.py"));
+    await becomes(window.status, ["findfn: 8 methods"]);
+  }
 });
 
 test("Escape returns the focus to the editor after a preview in another open tab", async () => {

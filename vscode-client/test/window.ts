@@ -30,6 +30,16 @@ export class Window {
   references = () =>
     this.listed(this.page.locator(".sidebar .customview-tree .monaco-list-row"), ".label-name");
 
+  /** The lines in view that the extension highlights twice: as the method, and as the match. */
+  matchedLines = () =>
+    this.page.locator(".editor-instance .view-line").evaluateAll((lines) => {
+      const marks = [...document.querySelectorAll('.view-overlays [class*="DecorationType"]')];
+      const top = (element: Element) => Math.round(element.getBoundingClientRect().top);
+      return lines
+        .filter((line) => marks.filter((mark) => top(mark) === top(line)).length > 1)
+        .map((line) => line.textContent.replace(/\s+/g, " ").trim());
+    });
+
   async press(...keys: string[]): Promise<void> {
     for (const key of keys) await this.page.keyboard.press(key);
   }

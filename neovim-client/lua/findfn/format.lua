@@ -1,5 +1,10 @@
 -- Hits and statuses as text.
+local source = require("findfn.source")
+
 local M = {}
+
+-- A generated line can run to thousands of columns, and quickfix rows are not cut to fit.
+local EXCERPT_WIDTH = 120
 
 local width_of = vim.fn.strdisplaywidth
 
@@ -49,6 +54,18 @@ function M.description(hit)
   return one_line(hit.summary ~= "" and hit.summary or hit.signature)
 end
 
+--- For lists without a preview. The matching line replaces the description, as both would not fit.
+---@param hit findfn.Hit
+---@return string
+function M.excerpt(hit)
+  local line = hit.matchLine and source.line(vim.uri_to_fname(hit.uri), hit.matchLine + 1)
+  local text = vim.trim(one_line(line or ""))
+  if text == "" then
+    return M.description(hit)
+  end
+  return ("line %d: %s"):format(hit.matchLine + 1, M.truncate(text, EXCERPT_WIDTH))
+end
+
 ---@param hit findfn.Hit
 ---@param root? string
 ---@return string
@@ -72,7 +89,7 @@ function M.rows(answer, width)
   return vim.tbl_map(function(hit)
     local title = column(M.title(hit), math.min(title_width, widest))
     local place = column(M.place(hit, answer.root), math.min(place_width, widest))
-    return M.truncate(table.concat({ title, place, M.description(hit) }, "  "), width)
+    return M.truncate(table.concat({ title, place, M.excerpt(hit) }, "  "), width)
   end, answer.hits)
 end
 

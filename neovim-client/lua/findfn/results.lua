@@ -22,14 +22,15 @@ function M.jump(hit)
 end
 
 ---@param hit findfn.Hit
+---@param detail string Follows the method's name.
 ---@return vim.quickfix.entry
-function M.quickfix_item(hit)
+function M.quickfix_item(hit, detail)
   local start = hit.selectionRange.start
   return {
     filename = vim.uri_to_fname(hit.uri),
     lnum = start.line + 1,
     col = start.character + 1,
-    text = format.title(hit) .. "  " .. format.description(hit),
+    text = format.title(hit) .. "  " .. detail,
   }
 end
 
@@ -37,7 +38,9 @@ end
 ---@param heading string
 ---@param answer findfn.Answer
 function M.quickfix(heading, answer)
-  local items = vim.tbl_map(M.quickfix_item, answer.hits)
+  local items = vim.tbl_map(function(hit)
+    return M.quickfix_item(hit, format.excerpt(hit))
+  end, answer.hits)
   vim.fn.setqflist({}, " ", { title = heading .. format.caveat(answer), items = items })
   vim.cmd("botright copen")
   vim.wo[0][0].wrap = false

@@ -9,6 +9,7 @@
 ---@field signature string
 ---@field summary string
 ---@field score number
+---@field matchLine? integer In a long method, the zero-based line that matches the query best.
 
 ---@class findfn.Status
 ---@field state "indexing"|"ready"|"error"

@@ -1,4 +1,4 @@
--- A stand-in for the calls that Telescope makes to a picker's finder and sorter.
+-- A stand-in for the calls that Telescope makes to a picker's finder, sorter and previewer.
 -- Both functions run in the editor under test.
 local M = {}
 
@@ -16,6 +16,7 @@ function M.install()
         text = entry:display(),
         file = entry.filename,
         line = entry.lnum,
+        previewed = self.previewer:preview(entry),
       })
     end, function()
       table.insert(_G.screens, { title = self.prompt_border.title, rows = rows })
@@ -35,8 +36,16 @@ function M.install()
     self:set_prompt(self.default_text or "")
   end
 
+  local function new_previewer()
+    return {
+      preview = function(_, entry)
+        return entry.lnum
+      end,
+    }
+  end
+
   package.loaded["telescope"] = {}
-  package.loaded["telescope.config"] = { values = { qflist_previewer = vim.deepcopy } }
+  package.loaded["telescope.config"] = { values = { qflist_previewer = new_previewer } }
   package.loaded["telescope.sorters"] = { new = vim.deepcopy }
   package.loaded["telescope.pickers"] = {
     new = function(options, defaults)

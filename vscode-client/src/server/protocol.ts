@@ -6,6 +6,8 @@ export interface Hit extends lsp.Location {
   container: string;
   signature: string;
   summary: string;
+  /** In a long method, the zero-based line that matches the query best. */
+  matchLine?: number;
 }
 
 export interface Status {

@@ -34,6 +34,10 @@ export function cursorOf(hit: Hit): vscode.Range {
   return rangeOf({ start: hit.selectionRange.start, end: hit.selectionRange.start });
 }
 
+export function matchOf({ matchLine }: Hit): vscode.Range | undefined {
+  return matchLine === undefined ? undefined : new vscode.Range(matchLine, 0, matchLine, 0);
+}
+
 export async function openHit(hit: Hit, viewColumn: vscode.ViewColumn): Promise<void> {
   const settings = vscode.workspace.getConfiguration("workbench.editor");
   await vscode.window.showTextDocument(uriOf(hit), {

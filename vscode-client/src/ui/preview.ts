@@ -1,7 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import * as vscode from "vscode";
 import type { Hit } from "../server/protocol";
-import { cursorOf, rangeOf, uriOf } from "./hits";
+import { cursorOf, matchOf, rangeOf, uriOf } from "./hits";
 import { ViewSnapshot } from "./viewSnapshot";
 
 // A click hides the picker before VS Code reports where it landed.
@@ -12,6 +12,14 @@ export class Preview {
   private readonly before = new ViewSnapshot();
   private readonly highlight = vscode.window.createTextEditorDecorationType({
     backgroundColor: new vscode.ThemeColor("editor.rangeHighlightBackground"),
+    isWholeLine: true,
+  });
+  private readonly matchHighlight = vscode.window.createTextEditorDecorationType({
+    backgroundColor: new vscode.ThemeColor("editor.findMatchHighlightBackground"),
+    // High-contrast themes have a border in place of the background.
+    borderColor: new vscode.ThemeColor("editor.findMatchHighlightBorder"),
+    borderStyle: "solid",
+    borderWidth: "1px 0",
     isWholeLine: true,
   });
   private wasClicked = false;
@@ -51,13 +59,16 @@ export class Preview {
     clearTimeout(this.timer);
     await this.opening;
     this.highlight.dispose();
+    this.matchHighlight.dispose();
     this.clicks.dispose();
   }
 
   private async reveal(hit: Hit): Promise<void> {
     const editor = await this.before.visit(uriOf(hit));
     editor.setDecorations(this.highlight, [rangeOf(hit.range)]);
+    const match = matchOf(hit);
+    editor.setDecorations(this.matchHighlight, match ? [match] : []);
     // The picker covers the top of the editor.
-    editor.revealRange(cursorOf(hit), vscode.TextEditorRevealType.InCenter);
+    editor.revealRange(match ?? cursorOf(hit), vscode.TextEditorRevealType.InCenter);
   }
 }

@@ -20,7 +20,7 @@ local function entry_of(hit, rank, root)
     { { 0, #title }, "TelescopeResultsIdentifier" },
     { { #title + #place + 4, #row }, "TelescopeResultsComment" },
   }
-  return vim.tbl_extend("error", results.quickfix_item(hit), {
+  return vim.tbl_extend("error", results.quickfix_item(hit, format.description(hit)), {
     value = hit,
     index = rank,
     ordinal = row,

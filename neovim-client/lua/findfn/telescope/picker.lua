@@ -5,6 +5,20 @@ local servers = require("findfn.servers")
 
 local M = {}
 
+--- Telescope both previews and jumps to `lnum`, so the previewer gets a copy at the matching line.
+---@param options table
+---@return table previewer
+local function new_previewer(options)
+  local previewer = require("telescope.config").values.qflist_previewer(options)
+  local preview = previewer.preview
+  function previewer:preview(entry, ...)
+    local line = entry and entry.value.matchLine
+    local shown = line and vim.tbl_extend("force", entry, { lnum = line + 1, col = 1 })
+    return preview(self, shown or entry, ...)
+  end
+  return previewer
+end
+
 ---@param options? table Telescope's picker options, and `limit`, `path`, `language` and `ranker`.
 function M.open(options)
   options = options or {}
@@ -44,7 +58,7 @@ function M.open(options)
         return entry.index
       end,
     }),
-    previewer = require("telescope.config").values.qflist_previewer(options),
+    previewer = new_previewer(options),
     push_cursor_on_edit = true,
     push_tagstack_on_edit = true,
   })
