@@ -31,7 +31,7 @@ def main() -> None:
             Path(root, f"{name}.py").write_text(source, "utf-8")
         with Client(Path(root), Path(cache)) as client:
             client.wait_until_ready()
-            for ranker in ("lexical", "semantic", "hybrid"):
+            for ranker in ("hybrid", "semantic", "lexical"):
                 ranks = []
                 for query, answer in answers.items():
                     hits = client.search(queries[query], limit=200, ranker=ranker)

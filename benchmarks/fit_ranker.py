@@ -1,18 +1,23 @@
 #!/usr/bin/env python3
-"""Fit the ranker's weights on the queries in `fitting/`, and say what each kind of evidence adds.
+"""Fit the ranker's weights on the queries in `fitting/`, and print cross-validated scores.
 
 Run it again after any change to the bundled model or to the evidence. It needs the train extra.
 """
 
 import argparse
 import json
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import torch
 
+from findfn.encoder.folder import BUNDLED_RERANKER, ModelFolder
+from findfn.encoder.reranker import Reranker
+from findfn.index.evidence import gather_final
 from findfn.index.hit import Hit
-from findfn.index.ranking import SHORTLIST
+from findfn.index.query import Query
+from findfn.index.ranking import FINALISTS
 from findfn.index.scorer import WEIGHTS, Scorer
 from findfn.index.settings import Settings
 from findfn.index.workspace import Workspace
@@ -27,24 +32,32 @@ STEPS = 300
 DECAY = 0.015
 
 
-def collect() -> tuple[list[str], np.ndarray, np.ndarray, np.ndarray]:
-    """The evidence's names; its values and the labels by query and candidate; each query's fold."""
-    names, evidence, labels, folds = [], [], [], []
+@dataclass
+class Case:
+    """A query's shortlist."""
+
+    fold: int
+    kind: str
+    text: str
+    evidence: dict[str, np.ndarray]
+    passages: list[tuple[int, ...]]
+    right: np.ndarray
+
+
+def collect() -> list[Case]:
+    cases = []
     for number, source in enumerate(sorted(FITTING.glob("*.source.json"))):
         root = unpack(source).resolve()
         with Workspace([root], Settings()) as workspace:
             workspace.wait_until_ready()
-            for line in (FITTING / f"{root.name}.jsonl").read_text().splitlines():
-                case = json.loads(line)
-                hits, columns = workspace.evidence(case["query"])
-                assert len(hits) == SHORTLIST
-                names = list(columns)
-                evidence.append(np.array(list(columns.values()), np.float32).T)
-                labels.append([is_right(hit, case, root) for hit in hits])
-                folds.append(number % FOLDS)
-        print(root.name, end=" ", flush=True)
-    print()
-    return names, np.array(evidence), np.array(labels), np.array(folds)
+            for row in map(json.loads, (FITTING / f"{root.name}.jsonl").read_text().splitlines()):
+                query = Query(row["query"])
+                hits, evidence, passages = workspace.searcher().shortlist(query)
+                right = np.array([is_right(hit, row, root) for hit in hits])
+                cases.append(
+                    Case(number % FOLDS, row["kind"], query.subject, evidence, passages, right)
+                )
+    return cases
 
 
 def is_right(hit: Hit, case: dict, root: Path) -> bool:
@@ -52,10 +65,14 @@ def is_right(hit: Hit, case: dict, root: Path) -> bool:
     return any(is_answer(location, answer, root) for answer in case["answers"])
 
 
-def fit(names: list[str], evidence: np.ndarray, labels: np.ndarray) -> dict:
+def fit(cases: list[Case]) -> dict:
     """The mean of a few small networks, written as one."""
-    answered = labels.any(1)
-    evidence, right = evidence[answered], torch.from_numpy(labels[answered])
+    answered = [case for case in cases if case.right.any()]
+    names = list(cases[0].evidence)
+    evidence = np.array([list(case.evidence.values()) for case in answered], np.float32).swapaxes(
+        1, 2
+    )
+    right = torch.from_numpy(np.array([case.right for case in answered]))
     mean, spread = evidence.mean((0, 1)), evidence.std((0, 1)) + 1e-3
     inputs = torch.from_numpy((evidence - mean) / spread)
     direct, hidden, biases, outputs = zip(
@@ -94,58 +111,62 @@ def fit_one(inputs: torch.Tensor, right: torch.Tensor, seed: int) -> list[np.nda
     return [weight.detach().numpy() for weight in weights]
 
 
-def reciprocal_ranks(scores: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    top = np.take_along_axis(labels, np.argsort(-scores, axis=1, kind="stable"), 1)[:, :10]
-    return top.any(1) / (top.argmax(1) + 1)
+def cross_validate(cases: list[Case]) -> list[np.ndarray]:
+    """Score each case with weights that were fitted without its project."""
+    scorers = [Scorer(fit([case for case in cases if case.fold != fold])) for fold in range(FOLDS)]
+    return [scorers[case.fold](case.evidence) for case in cases]
 
 
-def cross_validate(
-    names: list[str], evidence: np.ndarray, labels: np.ndarray, folds: np.ndarray
-) -> np.ndarray:
-    """Each query is scored by weights that were fitted without its project."""
-    scores = np.zeros(labels.shape)
-    for fold in range(FOLDS):
-        scorer = Scorer(fit(names, evidence[folds != fold], labels[folds != fold]))
-        for row in np.flatnonzero(folds == fold):
-            scores[row] = scorer(dict(zip(names, evidence[row].T, strict=True)))
-    return reciprocal_ranks(scores, labels)
+def finalists(cases: list[Case], scores: list[np.ndarray]) -> list[Case]:
+    reranker = Reranker(ModelFolder(BUNDLED_RERANKER))
+    narrowed = []
+    for case, earlier in zip(cases, scores, strict=True):
+        top = np.argsort(-earlier)[:FINALISTS]
+        cosines = reranker.cosines(case.text, [case.passages[index] for index in top])
+        evidence = gather_final(
+            {k: v[top] for k, v in case.evidence.items()}, earlier[top], cosines
+        )
+        narrowed.append(replace(case, evidence=evidence, right=case.right[top]))
+    return narrowed
+
+
+def report(stage: str, cases: list[Case], scores: list[np.ndarray]) -> None:
+    top = np.array(
+        [case.right[np.argsort(-some)[:10]] for case, some in zip(cases, scores, strict=True)]
+    )
+    ranks, kinds = top.any(1) / (top.argmax(1) + 1), np.array([case.kind for case in cases])
+    by_kind = ", ".join(f"{kind} {ranks[kinds == kind].mean():.3f}" for kind in np.unique(kinds))
+    print(f"{stage:22} MRR@10 {ranks.mean():.3f} ({by_kind})", flush=True)
+
+
+def report_stages(cases: list[Case]) -> None:
+    report("first stage", cases, [case.evidence["scores: first stage"] for case in cases])
+    kinds = list(dict.fromkeys(name.partition(": ")[0] for name in cases[0].evidence))
+    for count in range(1, len(kinds)):
+        used = tuple(kinds[:count])
+        some = [
+            replace(c, evidence={k: v for k, v in c.evidence.items() if k.startswith(used)})
+            for c in cases
+        ]
+        report(f"+ {used[-1]}", some, cross_validate(some))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--stages", action="store_true", help="cross-validate each stage; write nothing"
-    )
+    parser.add_argument("--stages", action="store_true", help="also score each kind of evidence")
     args = parser.parse_args()
-    names, evidence, labels, folds = collect()
-    if not args.stages:
-        weights = fit(names, evidence, labels)
-        WEIGHTS.write_text(json.dumps(weights).replace("], ", "],\n") + "\n")
-        return
-    lines = (
-        np.expm1(
-            evidence[np.arange(len(labels)), labels.argmax(1), names.index("the method: lines")]
-        )
-        + 1
+    cases = collect()
+    print(
+        f"{len(cases)} queries, {np.mean([c.right.any() for c in cases]):.1%} with an answer in the shortlist"
     )
-    short = labels.any(1) & (lines <= 5)
-    print(f"{len(labels)} queries, {labels.any(1).mean():.1%} with an answer in the shortlist")
-
-    def report(stage: str, ranks: np.ndarray) -> None:
-        print(
-            f"{stage:26} MRR@10 {ranks.mean():.3f}, on {short.sum()} short answers {ranks[short].mean():.3f}"
-        )
-
-    report(
-        "first stage", reciprocal_ranks(evidence[:, :, names.index("scores: first stage")], labels)
-    )
-    used: list[int] = []
-    for group in dict.fromkeys(name.partition(": ")[0] for name in names):
-        used += [index for index, name in enumerate(names) if name.startswith(group)]
-        report(
-            f"+ {group}",
-            cross_validate([names[i] for i in used], evidence[:, :, used], labels, folds),
-        )
+    if args.stages:
+        report_stages(cases)
+    scores = cross_validate(cases)
+    report("all evidence", cases, scores)
+    last = finalists(cases, scores)
+    report("+ reranker", last, cross_validate(last))
+    weights = {"shortlist": fit(cases), "finalists": fit(last)}
+    WEIGHTS.write_text(json.dumps(weights).replace("], ", "],\n") + "\n")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import numpy as np
 
 from findfn.encoder.encoder import Encoder
-from findfn.encoder.folder import BUNDLED, ModelFolder
+from findfn.encoder.folder import BUNDLED, BUNDLED_RERANKER, ModelFolder
 from support.parsing import methods_of
 
 DIRECTIONS = """
@@ -41,5 +41,9 @@ def test_a_vector_does_not_depend_on_its_batch():
     np.testing.assert_allclose(encoder.embed_code(inputs), alone, atol=1e-5)
 
 
-def test_the_bundle_stays_within_its_size():
-    assert sum(file.stat().st_size for file in BUNDLED.iterdir()) <= 20_000_000
+def test_the_bundled_weights_stay_within_their_sizes():
+    conn, reranker = (
+        sum(f.stat().st_size for f in p.iterdir()) for p in (BUNDLED, BUNDLED_RERANKER)
+    )
+    assert conn <= 20_000_000
+    assert conn + reranker < 45_000_000

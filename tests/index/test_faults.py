@@ -2,6 +2,7 @@
 
 import os
 import resource
+import shutil
 import signal
 import stat
 import subprocess
@@ -12,7 +13,9 @@ from pathlib import Path
 import pytest
 
 from client import Client
+from findfn.encoder.folder import BUNDLED
 from findfn.index.cache import prune_unused_stores
+from findfn.parsing.errors import FindfnError
 from support.files import FINDFN, SHOP, eventually, function, run_findfn, write
 from support.index import opened, search
 from support.stress import Stress, children, is_running
@@ -107,3 +110,15 @@ def test_the_server_and_its_workers_end_with_the_editor(root, cache, how, monkey
         client.process.wait(30)
         editor.kill()
     eventually(lambda: list(filter(is_running, workers)), [])
+
+
+def test_a_model_that_is_replaced_under_a_running_index_is_never_mixed_in(root, tmp_path):
+    model = shutil.copytree(BUNDLED, tmp_path / "model")
+    with opened(root, model=model) as workspace:
+        shutil.copytree(
+            Path(__file__).parents[1] / "data/model-format-1", model, dirs_exist_ok=True
+        )
+        write(root, SHOP)
+        workspace.reread()
+        with pytest.raises(FindfnError, match="replaced while it ran"):
+            workspace.wait_until_ready(60)

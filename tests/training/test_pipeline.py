@@ -13,11 +13,13 @@ import torch
 
 from findfn.encoder.encoder import Encoder
 from findfn.encoder.folder import ModelFolder
+from findfn.encoder.reranker import Reranker
 from findfn.encoder.tokenizer import CodeInput, pad
 from findfn.parsing.errors import FindfnError
 from findfn.training.build import build_corpus
 from findfn.training.corpus import read_corpus
 from findfn.training.pairs import pairs_of_files
+from findfn.training.reranker import train_reranker
 from findfn.training.trainer import Recipe, Trainer, load_checkpoint
 from findfn.training.word_order import swap_sides
 from support.files import run_findfn, write
@@ -154,3 +156,49 @@ def test_a_model_folder_of_format_1_still_searches(root):
         root, "search", "erases one picture", "--model", model, "--ranker", "semantic"
     )
     assert result.stdout.splitlines()[0].endswith("drop_img")
+
+
+def test_the_reranker_trains_and_its_export_agrees_with_the_model_it_started_from(work, tmp_path):
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    words = [
+        "[PAD]",
+        "[UNK]",
+        "[CLS]",
+        "[SEP]",
+        "[MASK]",
+        *VERBS,
+        *NOUNS,
+        *VERBS.values(),
+        *NOUNS.values(),
+    ]
+    start = tmp_path / "start"
+    torch.manual_seed(0)
+    sizes = {
+        "hidden_size": 32,
+        "intermediate_size": 64,
+        "num_hidden_layers": 2,
+        "num_attention_heads": 4,
+    }
+    bert = BertModel(BertConfig(vocab_size=len(words), **sizes)).eval()
+    bert.save_pretrained(start)
+    BertTokenizer({word: index for index, word in enumerate(words)}).save_pretrained(start)
+    train_reranker(work / "corpus", tmp_path / "run", tmp_path / "model", str(start))
+
+    reranker = Reranker(ModelFolder(tmp_path / "model"))
+    passages = [
+        reranker.passages.method("", name, "", ["msg"]) for name in ("load_cfg", "drop_usr_img")
+    ]
+
+    def embed(ids):
+        with torch.no_grad():
+            return torch.nn.functional.normalize(bert(torch.tensor([ids]))[0].sum(1))[0]
+
+    # One small step of training and the rounding to int8 move it only a little.
+    expected = [embed(ids) @ embed(reranker.passages.query("erases picture")) for ids in passages]
+    cosines = reranker.cosines("erases picture", passages)
+    np.testing.assert_allclose(cosines, expected, atol=0.02)
+    assert (
+        cosines[1]
+        == Reranker(ModelFolder(tmp_path / "model")).cosines("erases picture", passages[1:])[0]
+    )

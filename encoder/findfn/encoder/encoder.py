@@ -9,7 +9,8 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from findfn.encoder import folder as files
-from findfn.encoder.folder import ModelError, ModelFolder
+from findfn.encoder.folder import ModelFolder
+from findfn.encoder.runtime import open_session
 from findfn.encoder.tokenizer import CodeInput, Tokenizer, pad
 from findfn.parsing.method import Method
 
@@ -56,18 +57,8 @@ class Encoder:
 
     @cached_property
     def _code_session(self) -> onnxruntime.InferenceSession:
-        return self._session(files.CODE_GRAPH)
+        return open_session(self.folder, files.CODE_GRAPH)
 
     @cached_property
     def _query_session(self) -> onnxruntime.InferenceSession:
-        return self._session(files.QUERY_GRAPH)
-
-    def _session(self, name: str) -> onnxruntime.InferenceSession:
-        graph = self.folder.read(name)
-        options = onnxruntime.SessionOptions()
-        # Parallel work comes from the worker processes, and idle threads would spin.
-        options.intra_op_num_threads = 1
-        try:
-            return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
-        except Exception as error:  # onnxruntime's errors share no narrower base.
-            raise ModelError(self.folder.path, error) from error
+        return open_session(self.folder, files.QUERY_GRAPH)

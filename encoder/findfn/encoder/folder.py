@@ -7,13 +7,18 @@ from pathlib import Path
 from findfn.parsing.errors import FindfnError
 
 BUNDLED = Path(__file__).parent / "model"
+BUNDLED_RERANKER = Path(__file__).parent / "reranker_model"
 FORMAT = 1
 CONFIG = "config.json"
 VOCABULARY = "vocabulary.txt"
 TABLE = "table.npy"
 CODE_GRAPH = "code.onnx"
 QUERY_GRAPH = "query.onnx"
-_FILES = (VOCABULARY, TABLE, CODE_GRAPH, QUERY_GRAPH)
+TEXT_GRAPH = "text.onnx"
+_FILES = {
+    "conn": (VOCABULARY, TABLE, CODE_GRAPH, QUERY_GRAPH),
+    "reranker": (VOCABULARY, TEXT_GRAPH),
+}
 
 
 class ModelError(FindfnError):
@@ -55,8 +60,21 @@ class ModelFolder:
             raise ModelError(self.path, f"{name}: {error.strerror}") from None
 
 
-def write_config(folder: Path, dimension: int) -> None:
+def require_empty(folder: Path) -> None:
+    if folder.exists() and any(folder.iterdir()):
+        raise FindfnError(f"{folder} is not empty; export to a new folder")
+
+
+def write_config(folder: Path, architecture: str, dimension: int) -> None:
     """Seal a folder whose other files are written."""
-    checksums = {name: hashlib.sha256((folder / name).read_bytes()).hexdigest() for name in _FILES}
-    config = {"format": FORMAT, "architecture": "conn", "dimension": dimension, "sha256": checksums}
+    checksums = {
+        name: hashlib.sha256((folder / name).read_bytes()).hexdigest()
+        for name in _FILES[architecture]
+    }
+    config = {
+        "format": FORMAT,
+        "architecture": architecture,
+        "dimension": dimension,
+        "sha256": checksums,
+    }
     (folder / CONFIG).write_text(json.dumps(config, indent=2) + "\n", "utf-8")

@@ -48,3 +48,13 @@ def model_card(state: dict[str, Any]) -> str:
         *rows,
     ]
     return "\n".join(lines) + "\n"
+
+
+def reranker_card(start_from: str, pairs: int) -> str:
+    return (
+        "# findfn reranker\n\n"
+        f"`{start_from}`, fine-tuned on {pairs:,} pairs of a method and a description, in int8. "
+        "The licence of that model applies to this one too. The pairs are the model-labelled "
+        "questions and a sample of the doc sentences in the corpus that the CoNN's card lists.\n\n"
+        f"```sh\nfindfn train reranker CORPUS RUN MODEL --start-from {shlex.quote(start_from)}\n```\n"
+    )

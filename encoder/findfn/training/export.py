@@ -9,7 +9,6 @@ from torch import Tensor, nn
 
 from findfn.encoder import folder as files
 from findfn.encoder.tokenizer import CodeInput
-from findfn.parsing.errors import FindfnError
 from findfn.training.card import model_card
 from findfn.training.networks import Networks
 from findfn.training.trainer import load_checkpoint
@@ -48,8 +47,7 @@ class _CodeGraph(_Graph):
 
 
 def export(run: Path, folder: Path) -> None:
-    if folder.exists() and any(folder.iterdir()):
-        raise FindfnError(f"{folder} is not empty; export to a new folder")
+    files.require_empty(folder)
     networks, state = load_checkpoint(run)
     networks.reads_order = state["epoch"] > state["recipe"]["table_epochs"]
     weight = networks.table.weight.detach()
@@ -62,7 +60,7 @@ def export(run: Path, folder: Path) -> None:
     _write_graph(_CodeGraph(networks, scales), values, folder / files.CODE_GRAPH)
     _write_graph(_QueryGraph(networks, scales), values, folder / files.QUERY_GRAPH)
     (folder / "README.md").write_text(model_card(state), "utf-8")
-    files.write_config(folder, weight.shape[1])
+    files.write_config(folder, "conn", weight.shape[1])
 
 
 def _write_graph(graph: _QueryGraph | _CodeGraph, values: Tensor, path: Path) -> None:

@@ -9,19 +9,22 @@ from pathlib import Path, PurePosixPath
 from findfn.encoder.encoder import Encoder
 from findfn.encoder.folder import ModelFolder
 from findfn.encoder.tokenizer import CodeInput
+from findfn.index.cache import version_of
 from findfn.index.jobs import Job, Outcome
 from findfn.index.record import Record, pack_methods, quantise
 from findfn.index.text import text_packer
 from findfn.index.worker import time_limit
-from findfn.parsing.errors import SkippedFileError
+from findfn.parsing.errors import FindfnError, SkippedFileError
 from findfn.parsing.files import parse_file
 
 _log = logging.getLogger(__name__)
 _text_packer = cache(text_packer)
 
 
-def build_records(model: Path, jobs: list[Job]) -> list[Outcome]:
+def build_records(model: Path, version: str, jobs: list[Job]) -> list[Outcome]:
     encoder = _encoder(model)
+    if version != version_of(encoder.folder):
+        raise FindfnError("findfn or its model was replaced while it ran. Restart it.")
     stores = {job.store for job in jobs if job.store}
     stored = {store: store.records([j.path for j in jobs if j.store == store]) for store in stores}
     vectors: dict[int, bytes] = {}

@@ -12,6 +12,7 @@ from pathlib import Path
 import platformdirs
 
 from findfn import encoder, index, parsing
+from findfn.encoder.folder import ModelFolder
 
 _UNUSED_SECONDS = 30 * 24 * 3600
 _STORE_FOLDER = re.compile(r"[\w-]*-[0-9a-f]{16}-[0-9a-f]{16}")
@@ -24,12 +25,15 @@ def cache_home() -> Path:
     )
 
 
-def store_folder(root: Path, model_fingerprint: str) -> Path:
-    """A new model, or new code that writes records, gets a new folder."""
+def store_folder(root: Path, version: str) -> Path:
     label = re.sub(r"[^\w-]", "_", root.name, flags=re.ASCII)[:40]
     place = hashlib.sha256(os.fsencode(root)).hexdigest()[:16]
-    version = hashlib.sha256(_code_fingerprint() + model_fingerprint.encode()).hexdigest()[:16]
     return cache_home() / f"{label}-{place}-{version}"
+
+
+def version_of(model: ModelFolder) -> str:
+    """A new model, or new code that writes records, gives a new version and so a new store."""
+    return hashlib.sha256(_code_fingerprint() + model.fingerprint.encode()).hexdigest()[:16]
 
 
 def prune_unused_stores() -> None:

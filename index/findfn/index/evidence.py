@@ -19,6 +19,14 @@ Columns = dict[str, NDArray[Any]]
 _FILE_NEIGHBOURS = 20
 # A name with more callers than this is too common to say whom they mean.
 _MAX_CALLERS = 40
+_KEPT_FOR_FINALISTS = (
+    "scores: cosine",
+    "scores: query size",
+    "scores: query is an identifier",
+    "the method: has a summary",
+    "the method: words",
+    "its file: file's size",
+)
 _CONSTRUCTOR = re.compile(r"__init__|__construct|constructor|initialize|new")
 
 
@@ -53,6 +61,12 @@ def gather(
     return {
         f"{kind}: {name}": column for kind, some in kinds.items() for name, column in some.items()
     }
+
+
+def gather_final(evidence: Columns, scores: Scores, cosines: Scores) -> Columns:
+    """For the finalists: their earlier evidence and scores, and the reranker's cosines."""
+    new = {"shortlist score": scores, "reranker": cosines}
+    return _with_gaps(new, *new) | {name: evidence[name] for name in _KEPT_FOR_FINALISTS}
 
 
 def _with_gaps(columns: Columns, *names: str) -> Columns:

@@ -34,6 +34,7 @@ class Indexer:
         self,
         stores: Mapping[Path, Store],
         settings: Settings,
+        version: str,
         inbox: Inbox,
         catalog: Catalog,
         graph: Graph | None,
@@ -42,7 +43,8 @@ class Indexer:
         self.embedded = 0
         # Files whose known changes are not yet in the catalog.
         self.unfinished: set[str] = set()
-        self._stores, self._settings, self._inbox = stores, settings, inbox
+        self._stores, self._inbox = stores, inbox
+        self._work = partial(run_jobs, settings.model, version)
         self._catalog, self._graph, self._watcher = catalog, graph, watcher
         self._scanner = Scanner(stores, settings)
         self._pool = Pool(settings.workers)
@@ -130,7 +132,7 @@ class Indexer:
         # One batch waits behind the running ones, so that no worker idles between two.
         while len(self._running) <= self._pool.size and (batch := self._next_batch()):
             jobs = [job._replace(known=self._catalog.vectors_of(job.file)) for job in batch]
-            future = self._pool.submit(partial(run_jobs, self._settings.model), jobs)
+            future = self._pool.submit(self._work, jobs)
             self._running[future] = batch
             future.add_done_callback(lambda _: self._inbox.wake())
 

@@ -26,8 +26,8 @@ class Outcome(NamedTuple):
     embedded: int = 0
 
 
-def run_jobs(model: Path, jobs: list[Job]) -> list[Outcome]:
+def run_jobs(model: Path, version: str, jobs: list[Job]) -> list[Outcome]:
     # Imported here, so that only workers pay for loading the parsers.
     from findfn.index.builder import build_records
 
-    return build_records(model, jobs)
+    return build_records(model, version, jobs)

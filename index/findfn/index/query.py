@@ -20,6 +20,12 @@ _FILTER_WORD = re.compile(r'(?<!\S)(path|lang|language):(?!:)(?:"([^"]*)"|(\S+))
 _TESTS_FOR = re.compile(
     r"(?:(?:the|unit|integration) )*(?:tests?|specs) (?:for|of|that|covering) (?=\S)", re.IGNORECASE
 )
+# The habit of web searches: "python sort a list", "sort a list in java".
+_LANGUAGE = r"(?:python|java|javascript|typescript|golang|php|ruby|rust|kotlin|c#|c\+\+)"
+_NAMED_LANGUAGE = re.compile(
+    rf"^(?:in )?{_LANGUAGE}[ ,]+| (?:(?:in|using|with) )?(?<!to )(?<!from ){_LANGUAGE}\??$",
+    re.IGNORECASE,
+)
 _ASKS_FOR = {
     Origin.TEST: r"(?<![a-z])(?:tests?(?![a-z]| (?:if|whether|an?|the)\b)|specs? (?:for|of)\b)",
     Origin.VENDORED: r"\b(?:vendored|third.party)\b",
@@ -59,13 +65,15 @@ class Query:
 
     @property
     def subject(self) -> str:
-        """The text, less an opening such as "tests for"."""
+        """The text, less an opening such as "tests for", and a language named at either end."""
         opening = _TESTS_FOR.match(self.text)
-        return self.text[opening.end() :] if opening else self.text
+        text = self.text[opening.end() :] if opening else self.text
+        shorter = _NAMED_LANGUAGE.sub("", text)
+        return shorter if len(shorter.split()) >= 3 else text
 
     @property
     def asks_only_for(self) -> Origin:
-        return Origin.PRODUCT if self.subject == self.text else Origin.TEST
+        return Origin.TEST if _TESTS_FOR.match(self.text) else Origin.PRODUCT
 
     @property
     def asks_for(self) -> Origin:

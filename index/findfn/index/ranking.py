@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from findfn.encoder.encoder import Encoder
+from findfn.encoder.reranker import Reranker
 from findfn.index.candidates import FirstStage
 from findfn.index.catalog import Catalog
-from findfn.index.evidence import Columns, gather
+from findfn.index.evidence import Columns, gather, gather_final
 from findfn.index.graph import Graph
 from findfn.index.matching import Matches
 from findfn.index.neighbours import Mask, Scores
@@ -15,9 +16,11 @@ from findfn.index.postings import Slots
 from findfn.index.query import Query
 from findfn.index.reading import Reading
 from findfn.index.scorer import bundled_scorer
+from findfn.index.text import body_words
 from findfn.parsing.origin import Origin
 
 SHORTLIST = 80
+FINALISTS = 16
 # In the scorer's log-odds. The fitting queries never ask for tests, so this cannot be learned.
 _UNWANTED_PENALTY = 6
 
@@ -38,7 +41,10 @@ class Shortlist(NamedTuple):
 
 
 class Ranker:
-    def __init__(self, catalog: Catalog, graph: Graph, encoder: Encoder) -> None:
+    def __init__(
+        self, catalog: Catalog, graph: Graph, encoder: Encoder, reranker: Reranker
+    ) -> None:
+        self._reranker = reranker
         self._catalog, self._graph, self._encoder = catalog, graph, encoder
 
     def rank(self, query: Query, allowed: Mask) -> Ranking:
@@ -65,12 +71,16 @@ class Ranker:
             *FirstStage(self._catalog, self._graph, allowed, wanted).semantic(vector)
         )
 
-    def shortlist_for_fitting(self, text: str) -> Shortlist:
-        first = FirstStage(
-            self._catalog, self._graph, self._catalog["alive"], self._wanted(Origin.PRODUCT)
-        )
-        reading = Reading.of(text, self._encoder, self._catalog)
+    def shortlist_for_fitting(self, query: Query) -> Shortlist:
+        wanted = self._wanted(Origin.PRODUCT)
+        first = FirstStage(self._catalog, self._graph, self._catalog["alive"], wanted)
+        reading = Reading.of(query.subject, self._encoder, self._catalog)
         return self._shortlist(reading, self._in_order(*first.fused(reading)))
+
+    def passage(self, slot: int) -> tuple[int, ...]:
+        method = self._catalog.details(slot)
+        words = body_words(self._catalog.text(slot), self._encoder.tokenizer)
+        return self._reranker.passages.method(method.container, method.name, method.summary, words)
 
     def _shortlist(self, reading: Reading, ranked: Ranking) -> Shortlist:
         slots, scores = ranked.slots[:SHORTLIST], ranked.scores[:SHORTLIST]
@@ -81,11 +91,23 @@ class Ranker:
         if not len(ranked.slots):
             return ranked
         slots, evidence, matches = self._shortlist(reading, ranked)
-        scores = bundled_scorer()(evidence) - _UNWANTED_PENALTY * ~wanted[slots]
-        # The rest keep their order, below the shortlist.
-        rest = ranked.scores[SHORTLIST:] - ranked.scores[0] + scores.min() - 1
-        best_lines = dict(zip(slots.tolist(), matches.best_lines(), strict=True))
-        return Ranking(ranked.slots, np.concatenate([scores, rest]), best_lines)
+        scores = bundled_scorer("shortlist")(evidence)
+        penalties = _UNWANTED_PENALTY * ~wanted[slots]
+        order = (penalties - scores).argsort(stable=True)
+        top, others = order[:FINALISTS], order[FINALISTS:]
+        cosines = self._reranker.cosines(reading.text, [self.passage(slot) for slot in slots[top]])
+        final = gather_final(
+            {name: column[top] for name, column in evidence.items()}, scores[top], cosines
+        )
+        return Ranking(
+            np.concatenate([slots[top], slots[others], ranked.slots[SHORTLIST:]]),
+            _stacked(
+                bundled_scorer("finalists")(final) - penalties[top],
+                (scores - penalties)[others],
+                ranked.scores[SHORTLIST:],
+            ),
+            dict(zip(slots.tolist(), matches.best_lines(), strict=True)),
+        )
 
     def _names_first(self, ranked: Ranking, named: Slots) -> Ranking:
         slots = np.union1d(ranked.slots, named)
@@ -114,6 +136,14 @@ class Ranker:
         keys = list(zip((-scores).tolist(), files, slots.tolist(), strict=True))
         order = np.array(sorted(range(len(keys)), key=keys.__getitem__), np.intp)
         return Ranking(slots[order], scores[order], {})
+
+
+def _stacked(*tiers: Scores) -> Scores:
+    """Join the scores of several stages, with each tier below the one before."""
+    joined = tiers[0]
+    for tier in filter(len, tiers[1:]):
+        joined = np.concatenate([joined, tier - tier.max() + joined.min() - 1])
+    return joined.astype(np.float32)
 
 
 def _span(scores: Scores) -> np.float32:

@@ -32,5 +32,6 @@ class Scorer:
 
 
 @cache
-def bundled_scorer() -> Scorer:
-    return Scorer(json.loads(WEIGHTS.read_bytes()))
+def bundled_scorer(stage: str) -> Scorer:
+    """`stage` is "shortlist" or "finalists"."""
+    return Scorer(json.loads(WEIGHTS.read_bytes())[stage])

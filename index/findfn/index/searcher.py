@@ -4,11 +4,9 @@ import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from findfn.encoder.encoder import Encoder
 from findfn.index.catalog import Catalog, IndexedFile
 from findfn.index.evidence import Columns
 from findfn.index.filters import allowed_slots
-from findfn.index.graph import Graph
 from findfn.index.hit import Hit, Unit
 from findfn.index.inbox import Inbox
 from findfn.index.neighbours import Mask
@@ -23,21 +21,21 @@ _LONG_METHOD_LINES = 15
 
 class Searcher:
     def __init__(
-        self, roots: Sequence[Path], encoder: Encoder, catalog: Catalog, graph: Graph, inbox: Inbox
+        self, roots: Sequence[Path], ranker: Ranker, catalog: Catalog, inbox: Inbox
     ) -> None:
-        self._roots, self._catalog, self._inbox = roots, catalog, inbox
-        self._ranker = Ranker(catalog, graph, encoder)
+        self._roots, self._ranker, self._catalog, self._inbox = roots, ranker, catalog, inbox
 
     def search(self, query: Query) -> list[Hit]:
         if not query.text:
             return []
         return self._fresh_hits(lambda: self._ranker.rank(query, self._allowed(query)), query.limit)
 
-    def evidence(self, text: str) -> tuple[list[Hit], Columns]:
-        """The shortlist as the learned ranker sees it, for fitting its weights."""
+    def shortlist(self, query: Query) -> tuple[list[Hit], Columns, list[tuple[int, ...]]]:
+        """The candidates, their evidence and their passages, for fitting the ranker's weights."""
         with self._catalog.lock:
-            slots, columns, _ = self._ranker.shortlist_for_fitting(text)
-            return [self._hit(slot, 0, None) for slot in slots], columns
+            slots, columns, _ = self._ranker.shortlist_for_fitting(query)
+            hits = [self._hit(slot, 0, None) for slot in slots]
+            return hits, columns, [self._ranker.passage(slot) for slot in slots]
 
     def similar(
         self, file: str, line: int, column: int | None, unit: Unit, query: Query

@@ -22,13 +22,17 @@ from findfn.parsing.errors import FindfnError
 Result = TypeVar("Result")
 
 # Vectors that left their file are kept, so that a return to a branch or an undo embeds nothing.
-_RETIRED_VECTORS = 50_000
+# Small edits have their own table, so that a day of saves neither grows the store nor pushes out
+# another branch.
+_RETIRED_VECTORS = {"edited": 200, "replaced": 50_000}
+_METHODS_IN_AN_EDIT = 2
 _ATTEMPTS = 5
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = OFF;
 CREATE TABLE IF NOT EXISTS files (path BLOB PRIMARY KEY, record BLOB);
-CREATE TABLE IF NOT EXISTS retired (key INTEGER UNIQUE, vector BLOB);
+CREATE TABLE IF NOT EXISTS edited (key INTEGER UNIQUE, vector BLOB);
+CREATE TABLE IF NOT EXISTS replaced (key INTEGER UNIQUE, vector BLOB);
 """
 
 
@@ -44,8 +48,13 @@ class Store:
         return self._run(lambda db: {os.fsdecode(path) for (path,) in db.execute(query)})
 
     def retired_vectors(self, keys: Collection[int]) -> dict[int, bytes]:
-        query = "SELECT vector FROM retired WHERE key IN (SELECT value FROM json_each(?))"
-        return self._run(lambda db: dict(_unseal(db.execute(query, [json.dumps(list(keys))]))))
+        query = " UNION ALL ".join(
+            f"SELECT vector FROM {table} WHERE key IN (SELECT value FROM json_each(:keys))"
+            for table in _RETIRED_VECTORS
+        )
+        return self._run(
+            lambda db: dict(_unseal(db.execute(query, {"keys": json.dumps(list(keys))})))
+        )
 
     def update(self, records: Collection[Record] = (), removed: Collection[str] = ()) -> None:
         """One transaction. A record states the file version it is of, so any writer may win."""
@@ -92,14 +101,14 @@ def _records(db: sqlite3.Connection, paths: Collection[str]) -> dict[str, Record
 def _update(db: sqlite3.Connection, records: Collection[Record], removed: Collection[str]) -> None:
     db.execute("BEGIN IMMEDIATE")
     new = {record.path: record for record in records}
+    gone = []
     for path, old in _records(db, [*new, *removed]).items():
         kept = new[path].vectors_by_key() if path in new else {}
-        gone = [item for item in old.vectors_by_key().items() if item[0] not in kept]
-        db.executemany("REPLACE INTO retired VALUES (?, ?)", [(v[0], _seal(v)) for v in gone])
-    db.execute(
-        "DELETE FROM retired WHERE rowid <= (SELECT max(rowid) FROM retired) - ?",
-        [_RETIRED_VECTORS],
-    )
+        gone += [item for item in old.vectors_by_key().items() if item[0] not in kept]
+    table = "edited" if len(gone) <= _METHODS_IN_AN_EDIT else "replaced"
+    db.executemany(f"REPLACE INTO {table} VALUES (?, ?)", [(item[0], _seal(item)) for item in gone])
+    newest = f"(SELECT max(rowid) FROM {table})"
+    db.execute(f"DELETE FROM {table} WHERE rowid <= {newest} - ?", [_RETIRED_VECTORS[table]])
     db.executemany("DELETE FROM files WHERE path = ?", [[os.fsencode(path)] for path in removed])
     db.executemany(
         "REPLACE INTO files VALUES (?, ?)",

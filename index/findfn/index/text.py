@@ -33,3 +33,12 @@ def text_packer(tokenizer: Tokenizer) -> Callable[[str, Method], bytes]:
         return b"".join(map(packed, words))
 
     return pack
+
+
+def body_words(text: bytes, tokenizer: Tokenizer) -> list[str]:
+    """The distinct words at the start of a packed text's body."""
+    pieces = [
+        tokenizer.vocabulary[piece] if piece else LINE_END for piece in array("H", text[:1200])
+    ]
+    body = " ".join(pieces).replace(" ##", "").split(LINE_END, BODY)[-1]
+    return list(dict.fromkeys(body.split()))

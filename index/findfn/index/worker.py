@@ -1,6 +1,7 @@
 """The program that a worker process runs: pickled calls in, pickled results out."""
 
 import faulthandler
+import gc
 import os
 import pickle
 import queue
@@ -45,6 +46,8 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         os.nice(10)
+    # Parsing makes millions of short-lived objects, and hardly any cycles.
+    gc.set_threshold(200_000)
     calls: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=_receive, args=(calls,), daemon=True).start()
     try:

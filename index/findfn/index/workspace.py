@@ -11,15 +11,16 @@ from pathlib import Path
 from typing import Any, Self
 
 from findfn.encoder.encoder import Encoder
-from findfn.encoder.folder import ModelFolder
-from findfn.index.cache import prune_unused_stores, store_folder
+from findfn.encoder.folder import BUNDLED_RERANKER, ModelFolder
+from findfn.encoder.reranker import Reranker
+from findfn.index.cache import prune_unused_stores, store_folder, version_of
 from findfn.index.catalog import Catalog
-from findfn.index.evidence import Columns
 from findfn.index.graph import Graph
 from findfn.index.hit import Hit, Unit
 from findfn.index.inbox import Inbox
 from findfn.index.indexer import Indexer
 from findfn.index.query import Query
+from findfn.index.ranking import Ranker
 from findfn.index.searcher import Searcher
 from findfn.index.settings import Settings
 from findfn.index.store import Store
@@ -100,15 +101,12 @@ class Workspace:
         self._thread.join(seconds)
 
     def search(self, query: Query) -> list[Hit]:
-        return self._searcher().search(query)
+        return self.searcher().search(query)
 
     def similar(
         self, file: str, line: int, column: int | None, unit: Unit, query: Query
     ) -> list[Hit]:
-        return self._searcher().similar(file, line, column, unit, query)
-
-    def evidence(self, text: str) -> tuple[list[Hit], Columns]:
-        return self._searcher().evidence(text)
+        return self.searcher().similar(file, line, column, unit, query)
 
     def wait_until_ready(self, seconds: float | None = None, with_graph: bool = False) -> bool:
         """False if the time ran out. Raises the error that stopped indexing, if one did."""
@@ -135,7 +133,8 @@ class Workspace:
             status.files_pending = len(parts.indexer.unfinished)
         return status
 
-    def _searcher(self) -> Searcher:
+    def searcher(self) -> Searcher:
+        """Waits for the model to load."""
         self._opened.wait()
         self._raise_error()
         assert self._parts
@@ -163,10 +162,13 @@ class Workspace:
 
     def _open(self, watcher: Watcher | None) -> _Parts:
         model = ModelFolder(self.settings.model)
+        second_stage = ModelFolder(BUNDLED_RERANKER)
         model.verify()
+        second_stage.verify()
         encoder = Encoder(model)
         encoder.embed_query("a trial run")
-        stores = {root: Store(store_folder(root, model.fingerprint)) for root in self.roots}
+        version = version_of(model)
+        stores = {root: Store(store_folder(root, version)) for root in self.roots}
         for store in stores.values():
             with suppress(OSError):
                 os.utime(store.folder)
@@ -174,7 +176,6 @@ class Workspace:
         catalog = Catalog(model.dimension)
         graph = Graph(catalog, stores[self.roots[0]].folder if stores else None)
         filled = graph if self._fill_graph else None
-        indexer = Indexer(stores, self.settings, self.inbox, catalog, filled, watcher)
-        return _Parts(
-            catalog, graph, indexer, Searcher(self.roots, encoder, catalog, graph, self.inbox)
-        )
+        indexer = Indexer(stores, self.settings, version, self.inbox, catalog, filled, watcher)
+        ranker = Ranker(catalog, graph, encoder, Reranker(second_stage))
+        return _Parts(catalog, graph, indexer, Searcher(self.roots, ranker, catalog, self.inbox))

@@ -123,3 +123,15 @@ def _add_training(train: argparse.ArgumentParser) -> None:
     export.set_defaults(run="train.export")
     export.add_argument("folder", type=Path, metavar="RUN")
     export.add_argument("model", type=Path, metavar="MODEL", help="a new or empty folder")
+
+    reranker = steps.add_parser("reranker", help="fine-tune and export the second stage")
+    reranker.set_defaults(run="train.reranker")
+    add = reranker.add_argument
+    add("corpus", type=Path, metavar="CORPUS")
+    add("folder", type=Path, metavar="RUN", help="the folder for checkpoints")
+    add("model", type=Path, metavar="MODEL", help="a new or empty folder")
+    add(
+        "--start-from",
+        default="sentence-transformers/all-MiniLM-L6-v2",
+        help="hub name or folder of a BERT (default: %(default)s)",
+    )

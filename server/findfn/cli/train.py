@@ -30,6 +30,13 @@ def export(args: Namespace) -> None:
     export.export(args.folder, args.model)
 
 
+def reranker(args: Namespace) -> None:
+    _require("torch", "onnx", "transformers")
+    from findfn.training.reranker import train_reranker
+
+    train_reranker(args.corpus, args.folder, args.model, args.start_from)
+
+
 def _require(*modules: str) -> None:
     for module in modules:
         if find_spec(module) is None:

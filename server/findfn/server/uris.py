@@ -1,7 +1,7 @@
 """Between the client's URIs and the index's resolved paths."""
 
-import os
 from collections.abc import Iterable
+from os.path import realpath
 from pathlib import Path
 
 from pygls.uris import from_fs_path, to_fs_path
@@ -10,7 +10,7 @@ from pygls.uris import from_fs_path, to_fs_path
 def path_of(uri: str) -> str | None:
     """None for a document that is not a file."""
     path = to_fs_path(uri)
-    return os.path.realpath(path) if path and "\0" not in path else None
+    return realpath(path) if path and "\0" not in path else None
 
 
 class Folders:
@@ -18,7 +18,7 @@ class Folders:
 
     def __init__(self, uris: Iterable[str]) -> None:
         opened = [Path(path) for uri in uris if (path := to_fs_path(uri))]
-        self._opened_as = {Path(os.path.realpath(path)): path for path in opened}
+        self._opened_as = {Path(realpath(path)): path for path in opened}
 
     @property
     def roots(self) -> list[Path]:

@@ -1,0 +1,46 @@
+"""The second stage: a small transformer that reads the query and each of the best candidates."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property, lru_cache
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+from findfn.encoder import folder as files
+from findfn.encoder.folder import ModelFolder
+from findfn.encoder.passages import Passages
+from findfn.encoder.runtime import open_session
+
+_THREADS = 2
+_CACHED_VECTORS = 4096
+
+
+class Reranker:
+    def __init__(self, folder: ModelFolder) -> None:
+        self._folder = folder
+        self._threads = ThreadPoolExecutor(_THREADS, "findfn-reranker")
+        self._vector = lru_cache(_CACHED_VECTORS)(self._embed)
+
+    @cached_property
+    def passages(self) -> Passages:
+        return Passages(self._folder.read(files.VOCABULARY).decode().split("\n"))
+
+    def cosines(self, query: str, methods: Sequence[tuple[int, ...]]) -> NDArray[np.float32]:
+        asked = self._vector(self.passages.query(query))
+        cosines: NDArray[np.float32] = (
+            np.array(list(self._threads.map(self._vector, methods))) @ asked
+        )
+        return cosines
+
+    def _embed(self, ids: tuple[int, ...]) -> NDArray[np.float32]:
+        # One at a time: int8 scales are set by the whole batch, so company would change a vector.
+        vector: NDArray[np.float32] = self._session.run(None, {"ids": np.array([ids], np.int64)})[
+            0
+        ][0]
+        return vector
+
+    @cached_property
+    def _session(self) -> onnxruntime.InferenceSession:
+        return open_session(self._folder, files.TEXT_GRAPH)

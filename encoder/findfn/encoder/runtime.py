@@ -1,0 +1,16 @@
+"""Open an ONNX graph."""
+
+import onnxruntime
+
+from findfn.encoder.folder import ModelError, ModelFolder
+
+
+def open_session(folder: ModelFolder, name: str) -> onnxruntime.InferenceSession:
+    graph = folder.read(name)
+    options = onnxruntime.SessionOptions()
+    # Callers run whole inputs side by side. onnxruntime's own threads would spin when idle.
+    options.intra_op_num_threads = 1
+    try:
+        return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    except Exception as error:  # onnxruntime's errors share no narrower base.
+        raise ModelError(folder.path, error) from error

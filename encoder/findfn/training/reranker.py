@@ -1,0 +1,153 @@
+"""`findfn train reranker`: fine-tune a small BERT on the corpus, and export it in int8."""
+
+import logging
+import random
+import tempfile
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from onnxruntime.quantization import quantize_dynamic
+from rich.console import Console
+from rich.progress import track
+from torch import Tensor, nn
+from torch.nn import functional
+from transformers import AutoModel, AutoTokenizer
+
+from findfn.encoder import folder as files
+from findfn.encoder.passages import Passages
+from findfn.encoder.tokenizer import pad
+from findfn.parsing.errors import FindfnError
+from findfn.training.card import reranker_card
+from findfn.training.corpus import Project, read_corpus
+from findfn.training.pairs import Pair
+
+_BATCH = 64
+_DOC_BATCHES_PER_PROJECT = 2
+_LEARNING_RATE = 1e-4
+_COSINE_SCALE = 20
+_CHECKPOINT_STEPS = 50
+
+
+class _Bert(nn.Module):
+    """A pretrained BERT's layers in plain operations, which trace to a small graph."""
+
+    def __init__(self, model: Any) -> None:
+        super().__init__()
+        self.heads: int = model.config.num_attention_heads
+        self.embeddings: Any = model.embeddings.requires_grad_(False)
+        self.layers: Any = model.encoder.layer
+
+    def forward(self, ids: Tensor) -> Tensor:
+        embeddings, present = self.embeddings, (ids != 0).unsqueeze(2)
+        places = (
+            embeddings.position_embeddings.weight[: ids.shape[1]]
+            + embeddings.token_type_embeddings.weight[0]
+        )
+        states = embeddings.LayerNorm(embeddings.word_embeddings(ids) + places)
+        blocked = -1e4 * (~present).transpose(1, 2).unsqueeze(1)
+        for layer in self.layers:
+            attention, output = layer.attention, layer.output
+            query, key, value = (
+                part(states).reshape(*ids.shape, self.heads, -1).transpose(1, 2)
+                for part in (attention.self.query, attention.self.key, attention.self.value)
+            )
+            scale = (attention.self.query.out_features // self.heads) ** -0.5
+            mixed = (query @ key.transpose(2, 3) * scale + blocked).softmax(3) @ value
+            states = attention.output.LayerNorm(
+                states + attention.output.dense(mixed.transpose(1, 2).flatten(2))
+            )
+            states = output.LayerNorm(
+                states + output.dense(functional.gelu(layer.intermediate.dense(states)))
+            )
+        return functional.normalize((states.float() * present).sum(1), dim=1)
+
+
+def train_reranker(corpus: Path, run: Path, folder: Path, start_from: str) -> None:
+    """One pass, with a checkpoint in `run` to resume from."""
+    files.require_empty(folder)
+    try:
+        ids = AutoTokenizer.from_pretrained(start_from).get_vocab()
+        model = AutoModel.from_pretrained(start_from)
+    except OSError as error:
+        raise FindfnError(f"cannot load {start_from}: {error}") from error
+    if model.config.model_type != "bert":
+        raise FindfnError(f"{start_from} is not a BERT model")
+    vocabulary, bert = sorted(ids, key=ids.__getitem__), _Bert(model)
+    batches = _batches([project for project in read_corpus(corpus) if not project.held_out])
+    run.mkdir(parents=True, exist_ok=True)
+    _fit(bert, batches, Passages(vocabulary), run / "reranker.pt")
+
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / files.VOCABULARY).write_bytes("\n".join(vocabulary).encode())
+    _export(bert.cpu(), folder / files.TEXT_GRAPH)
+    (folder / "README.md").write_text(reranker_card(start_from, sum(map(len, batches))), "utf-8")
+    files.write_config(folder, "reranker", model.config.hidden_size)
+
+
+def _batches(projects: Sequence[Project]) -> list[list[Pair]]:
+    """Every question and some docs. Methods of neighbouring files are each other's negatives."""
+    chance, batches = random.Random(0), []
+    for project in projects:
+        for kind, most in (("question", None), ("doc", _DOC_BATCHES_PER_PROJECT)):
+            pairs = sorted(
+                (pair for pair in project.pairs if pair.kind == kind), key=lambda p: p.path
+            )
+            # Docs are many, and those of one file too alike to tell apart.
+            pairs = pairs[:: max(1, len(pairs) // (8 * _BATCH))] if most else pairs
+            runs = [pairs[at : at + _BATCH] for at in range(0, len(pairs), _BATCH)]
+            batches += chance.sample(runs, min(len(runs), most or len(runs)))
+    chance.shuffle(batches)
+    return batches
+
+
+def _fit(bert: _Bert, batches: list[list[Pair]], passages: Passages, checkpoint: Path) -> None:
+    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    optimiser = torch.optim.AdamW(bert.to(device).layers.parameters(), fused=True)
+    done = 0
+    if checkpoint.exists():
+        done, weights, moments = torch.load(checkpoint, map_location=device, weights_only=True)
+        bert.load_state_dict(weights)
+        optimiser.load_state_dict(moments)
+    for step in track(range(done, len(batches)), "Fine-tuning", console=Console(stderr=True)):
+        progress = (step + 0.5) / len(batches)
+        optimiser.param_groups[0]["lr"] = _LEARNING_RATE * min(10 * progress, 1 - progress)
+        queries = [passages.query(pair.description)[:24] for pair in batches[step]]
+        methods = [passages.method(p.container, p.name, p.summary, p.tokens) for p in batches[step]]
+        with torch.autocast(device.type, torch.bfloat16):
+            asked, found = (
+                bert(torch.from_numpy(pad(rows)).to(device)) for rows in (queries, methods)
+            )
+        logits = _COSINE_SCALE * asked @ found.T
+        optimiser.zero_grad()
+        torch.autograd.backward(
+            functional.cross_entropy(logits, torch.arange(len(logits), device=device))
+        )
+        nn.utils.clip_grad_norm_(bert.parameters(), 1)
+        optimiser.step()
+        if (step + 1) % _CHECKPOINT_STEPS == 0 or step + 1 == len(batches):
+            draft = checkpoint.with_suffix(".partial")
+            torch.save((step + 1, bert.state_dict(), optimiser.state_dict()), draft)
+            draft.replace(checkpoint)
+
+
+def _export(bert: _Bert, path: Path) -> None:
+    with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        floats = Path(scratch, "floats.onnx")
+        torch.onnx.export(
+            bert.eval(),
+            (torch.ones(1, 5, dtype=torch.int64),),
+            floats,
+            input_names=["ids"],
+            output_names=["vector"],
+            dynamic_axes={"ids": {1: "length"}},
+            opset_version=17,
+            dynamo=False,
+        )
+        # Seven bits, because processors without VNNI overflow on eight.
+        logging.disable(logging.WARNING)
+        quantize_dynamic(floats, path, per_channel=True, reduce_range=True)
+        logging.disable(logging.NOTSET)
