@@ -6,7 +6,6 @@ no longer has, and the graph is rebuilt when they become many.
 """
 
 import hashlib
-import threading
 import uuid
 from contextlib import suppress
 from pathlib import Path
@@ -19,17 +18,19 @@ from findfn.index.catalog import Catalog
 from findfn.index.postings import Slots
 
 # Small enough that a search never waits long for the lock.
-_SLICE = 16
+_SLICE = 8
 _LINKS = 16
 _BUILD_EFFORT = 100
 
 
 class Graph:
-    """The catalog's writer thread calls `work`. Any thread may search."""
+    """The catalog's writer thread calls `work`, and a search holds the catalog's lock.
+
+    Filling takes that lock too, which also leaves every core to a search while one runs.
+    """
 
     def __init__(self, catalog: Catalog, folder: Path | None) -> None:
         self._catalog, self._folder = catalog, folder
-        self._lock = threading.Lock()
         self._index: hnswlib.Index | None = None
         self._labels: set[int] = set()
         self._unsaved = 0
@@ -42,13 +43,12 @@ class Graph:
 
     def nearest(self, vector: NDArray[np.float32], count: int) -> NDArray[np.int64] | None:
         """The keys of the nearest vectors, or None if the graph cannot give them."""
-        with self._lock:
-            if self._index is None:
-                return None
-            try:
-                labels, _ = self._index.knn_query(vector, min(count, len(self._labels)), 1)
-            except RuntimeError:
-                return None
+        if self._index is None:
+            return None
+        try:
+            labels, _ = self._index.knn_query(vector, min(count, len(self._labels)), 1)
+        except RuntimeError:
+            return None
         keys: NDArray[np.int64] = labels[0].astype(np.int64)
         return keys
 
@@ -82,7 +82,7 @@ class Graph:
         new = {key: slot for key, slot in zip(keys, slots, strict=True) if key not in self._labels}
         if new:
             vectors = self._catalog.unit_vectors(np.array(list(new.values())))
-            with self._lock:
+            with self._catalog.lock:
                 if len(self._labels) + len(new) > self._index.get_max_elements():
                     self._index.resize_index(
                         max(len(self._labels), self._catalog.methods) * 9 // 8 + _SLICE
@@ -97,7 +97,7 @@ class Graph:
             index = self._blank()
             index.init_index(_SLICE, M=_LINKS, ef_construction=_BUILD_EFFORT)
         labels = set(index.get_ids_list())
-        with self._catalog.lock, self._lock:
+        with self._catalog.lock:
             self._catalog["in_graph"][:] = False
             self._index, self._labels = index, labels
 

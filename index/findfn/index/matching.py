@@ -55,8 +55,8 @@ class Matches:
         closest = self.likeness.max(1)
         sums = np.add.reduceat(closest, self.line_starts)
         sizes = np.diff(self.line_starts, append=len(self.ids)) - 1
-        for label, part in (("name", NAME), ("doc", DOC)):
-            lines = self.first_lines + part
+        for label, line in (("name", NAME), ("doc", DOC)):
+            lines = self.first_lines + line
             features[f"{label} asked for"] = sums[lines] / sizes[lines].clip(min=1)
             features[f"{label} size"] = np.log1p(sizes[lines])
         features["name's first word"] = closest[self.starts]

@@ -20,7 +20,7 @@ from findfn.index.text import body_words
 from findfn.parsing.origin import Origin
 
 SHORTLIST = 80
-FINALISTS = 16
+FINALISTS = 12
 # In the scorer's log-odds. The fitting queries never ask for tests, so this cannot be learned.
 _UNWANTED_PENALTY = 6
 
@@ -120,7 +120,7 @@ class Ranker:
         """Of the methods with one name and one body, only the best keeps its place."""
         is_copy = np.ones(len(ranked.slots), bool)
         is_copy[np.unique(self._catalog["copy_key"][ranked.slots], return_index=True)[1]] = False
-        scores = ranked.scores - _span(ranked.scores) * is_copy
+        scores = np.where(is_copy, ranked.scores - _span(ranked.scores), ranked.scores)
         order = is_copy.argsort(stable=True)
         return Ranking(ranked.slots[order], scores[order], ranked.best_lines)
 
