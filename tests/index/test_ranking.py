@@ -56,6 +56,7 @@ def test_an_exact_name_comes_first(root):
 
 def test_lexical_search_splits_and_stems(root):
     check_search(root, SHOP, "retrying", ["web/retry.js:retryWithBackoff"], ranker="lexical")
+    check_search(root, {"a.py": function("slugify")}, "slugs", ["a.py:slugify"], ranker="lexical")
     check_search(root, SHOP, "zebra", [], ranker="lexical")
 
 

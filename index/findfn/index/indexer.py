@@ -1,6 +1,7 @@
 """The thread that makes the catalog and the stores match the files. All changes take this path."""
 
 import logging
+import os
 import time
 from collections import OrderedDict, defaultdict
 from collections.abc import Collection, Mapping, Sequence
@@ -100,7 +101,10 @@ class Indexer:
     def _remove(self, jobs: Sequence[Job]) -> None:
         if jobs:
             self._catalog.update({}, removed=[job.file for job in jobs])
-        for store, group in _by_store(jobs).items():
+        # A file that is only ignored keeps its record until the next start, as rules often change back.
+        for store, group in _by_store(
+            [job for job in jobs if not os.path.exists(job.file)]
+        ).items():
             store.update(removed=[job.path for job in group])
 
     def _without_workers(self, jobs: Sequence[Job]) -> list[Job]:

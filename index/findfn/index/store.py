@@ -44,8 +44,8 @@ class Store:
         return self._run(lambda db: _records(db, paths))
 
     def paths(self) -> set[str]:
-        query = "SELECT CAST(path AS BLOB) FROM files WHERE path NOT NULL"
-        return self._run(lambda db: {os.fsdecode(path) for (path,) in db.execute(query)})
+        rows = self._run(lambda db: db.execute("SELECT path FROM files").fetchall())
+        return {os.fsdecode(path) for (path,) in rows if isinstance(path, bytes)}
 
     def retired_vectors(self, keys: Collection[int]) -> dict[int, bytes]:
         query = " UNION ALL ".join(

@@ -39,7 +39,9 @@ class FileTerms(NamedTuple):
 @memoised
 def word_term(word: str) -> int:
     with _stemming:
-        return zlib.crc32(_stemmer.stemWord(word).encode())
+        stem: str = _stemmer.stemWord(word)
+    # Programmers coin verbs such as `slugify` and `stringify`, which the stemmer does not undo.
+    return _hash(stem.removesuffix("ifi") if len(stem) > 6 else stem)
 
 
 def name_term(name: str) -> int:
