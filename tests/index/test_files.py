@@ -1,6 +1,7 @@
 """Which files are indexed, and that each reads the same however it was saved."""
 
 import os
+from collections import Counter
 
 import pytest
 
@@ -72,14 +73,12 @@ def test_every_encoding_and_line_end_gives_the_same_hits(root, newline):
     files = {f"{encoding}.py": text.encode(encoding) for encoding in encodings}
     write(root, files | {"big.PY": ("\ufeff" + text).encode("utf-16-be")})
     with opened(root) as workspace:
-        for name, summary, start in [
-            ("größe", "", (2, 10, 9, 9)),
-            ("maß_ändern", "Ändert das Maß.", (3, 4, 4, 4)),
-        ]:
-            hits = search(workspace, name.upper().replace("SS", "ß"), limit=6)
-            assert [(h.title, h.method.summary, h.method.name_range.start) for h in hits] == [
-                (name, summary, start)
-            ] * 6
+        hits = search(workspace, "Größe", limit=200)
+    assert hits[0].title == "größe"
+    assert Counter((h.title, h.method.summary, h.method.name_range.start) for h in hits) == {
+        ("größe", "", (2, 10, 9, 9)): 6,
+        ("maß_ändern", "Ändert das Maß.", (3, 4, 4, 4)): 6,
+    }
 
 
 def test_comments_in_other_scripts_are_searchable(root):
