@@ -97,6 +97,11 @@ async def test_an_open_file_without_edits_follows_the_disk(root):
         await editor.ready()
         write(root, {"a.py": function("after")})
         assert await editor.names("value") == ["after"]
+        # New settings keep the unsaved buffers, and bring back no text that has left the disk.
+        editor.open(root / "b.py", function("unsaved"))
+        editor.configure(workers=7)
+        await editor.ready()
+        assert sorted(await editor.names("value")) == ["after", "unsaved"]
 
 
 async def test_folders_come_and_go(tmp_path):

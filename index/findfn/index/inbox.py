@@ -37,6 +37,12 @@ class Inbox:
         with self._condition:
             return self._busy or bool(self._changed or self._typed)
 
+    @property
+    def buffers(self) -> dict[str, str]:
+        """The text of each open file that has not been found equal to the disk."""
+        with self._condition:
+            return dict(self._buffers)
+
     def is_urgent(self, file: str) -> bool:
         return file in self._urgent
 
@@ -97,7 +103,7 @@ class Inbox:
             if time.monotonic() >= self._typing_ends:
                 self._changed |= self._typed
                 self._typed = set()
-            news = News(self._changed, self._suspected - self._typed, dict(self._buffers))
+            news = News(self._changed, self._suspected - self._typed, self.buffers)
             self._busy |= bool(self._changed)
             self._changed, self._suspected, self._woken = set(), set(), False
             return news

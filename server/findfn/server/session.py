@@ -22,8 +22,6 @@ class Session:
         self._unit, self._warn = unit, warn
         self._folder_uris = list(folder_uris)
         self._folders = Folders(self._folder_uris)
-        # The open files whose text may differ from the disk.
-        self._documents: dict[str, str] = {}
         self._embedded_before = 0
         self._settings = self._parse_settings(options)
         self.workspace = self._open_workspace()
@@ -49,7 +47,6 @@ class Session:
 
     def edited(self, uri: str, text: str) -> None:
         if file := path_of(uri):
-            self._documents[file] = text
             self.workspace.inbox.set_buffer(file, text)
 
     def saved(self, uri: str) -> None:
@@ -59,7 +56,6 @@ class Session:
 
     def closed(self, uri: str) -> None:
         if file := path_of(uri):
-            self._documents.pop(file, None)
             self.workspace.inbox.drop_buffer(file)
 
     def files_changed(self, uris: Iterable[str]) -> None:
@@ -95,7 +91,10 @@ class Session:
     def _reopen(self) -> None:
         self.workspace.close(seconds=1)
         self._embedded_before = self.status().embedded
+        unsaved = self.workspace.inbox.buffers
         self.workspace = self._open_workspace()
+        for file, text in unsaved.items():
+            self.workspace.inbox.set_buffer(file, text)
 
     def _open_workspace(self) -> Workspace:
         roots = []
@@ -104,10 +103,7 @@ class Session:
                 self._warn(f"{root} is too wide to index. Open a project's folder to search it.")
             else:
                 roots.append(root)
-        workspace = Workspace(roots, self._settings, watch=True, fill_graph=True)
-        for file, text in self._documents.items():
-            workspace.inbox.set_buffer(file, text)
-        return workspace
+        return Workspace(roots, self._settings, watch=True, fill_graph=True)
 
     def _to_json(self, hits: list[Hit]) -> list[dict[str, Any]]:
         return [hit.to_json(self._folders.uri_of(hit.file), self._unit) for hit in hits]

@@ -18,7 +18,7 @@ class FindfnClient extends lsp.LanguageClient {
 
 /** One client for the window. It tells the server of every workspace folder. */
 export function createClient(program: string, log: vscode.LogOutputChannel): lsp.LanguageClient {
-  const client = new FindfnClient(
+  const client: lsp.LanguageClient = new FindfnClient(
     "findfn",
     "findfn",
     { command: program, args: ["serve"], options: { cwd: homedir() } },
@@ -29,6 +29,17 @@ export function createClient(program: string, log: vscode.LogOutputChannel): lsp
         { scheme: "file", pattern: "**/*.{kt,kts}" },
       ],
       initializationOptions: serverSettings,
+      middleware: {
+        // VS Code keeps a document for minutes after its tab closes, even once its file is gone.
+        // Saying that it is saved stops the server from searching it as a new, unsaved file.
+        async didOpen(document, next) {
+          await next(document);
+          if (document.isDirty) return;
+          await client.sendNotification(lsp.DidSaveTextDocumentNotification.type, {
+            textDocument: client.code2ProtocolConverter.asTextDocumentIdentifier(document),
+          });
+        },
+      },
       outputChannel: log,
       revealOutputChannelOn: lsp.RevealOutputChannelOn.Never,
     },
