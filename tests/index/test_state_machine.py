@@ -5,6 +5,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import pytest
 from hypothesis import HealthCheck, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
@@ -22,8 +23,7 @@ TEXTS = st.lists(NAMES.map(function), max_size=3).map("".join)
 
 def snapshot(workspace, root):
     hits = search(workspace, "read a value from mail", limit=200)
-    ranked = [(os.path.relpath(hit.file, root), hit.method, round(hit.score, 2)) for hit in hits]
-    return contents(workspace), sorted(ranked)
+    return contents(workspace), {(os.path.relpath(h.file, root), h.method): h.score for h in hits}
 
 
 class WorkingDay(RuleBasedStateMachine):
@@ -102,11 +102,12 @@ class WorkingDay(RuleBasedStateMachine):
     def teardown(self):
         with self.workspace:
             assert self.workspace.wait_until_ready(60, with_graph=True)
-            lived = snapshot(self.workspace, self.root)
+            methods, scores = snapshot(self.workspace, self.root)
         fresh = shutil.copytree(self.root, self.folder / "fresh")
         write(fresh, self.buffers)
         with opened(fresh) as workspace:
-            assert lived == snapshot(workspace, fresh)
+            # A vector can round differently in another batch.
+            assert snapshot(workspace, fresh) == (methods, pytest.approx(scores, abs=0.02))
         shutil.rmtree(self.folder)
 
 
