@@ -59,9 +59,7 @@ class Tokenizer:
         return list(islice(chain.from_iterable(map(self.word, words)), limit))
 
     def _place(self, path: str, container: str) -> list[int]:
-        parts = PurePosixPath(path).with_suffix("").parts[-_PATH_PARTS:]
-        words = content_words(" ".join([container, *reversed(parts)]))
-        return self.words(dict.fromkeys(words), 16)
+        return self.words(place_words(path, container), 16)
 
     def _word(self, word: str) -> tuple[int, ...]:
         """Longest pieces first. A word in an unknown script has none."""
@@ -76,6 +74,13 @@ class Tokenizer:
             else:
                 return ()
         return tuple(ids)
+
+
+@lru_cache(maxsize=256)
+def place_words(path: str, container: str) -> list[str]:
+    """The distinct words of a method's container, file and nearest folders."""
+    parts = PurePosixPath(path).with_suffix("").parts[-_PATH_PARTS:]
+    return list(dict.fromkeys(content_words(" ".join([container, *reversed(parts)]))))
 
 
 def pad(rows: Sequence[Sequence[int]]) -> NDArray[np.int64]:

@@ -6,14 +6,13 @@ Most are stemmed words. A method also has terms for its whole name, and for each
 import threading
 import zlib
 from collections.abc import Sequence
-from functools import lru_cache
-from pathlib import PurePosixPath
 from typing import NamedTuple
 
 import numpy as np
 import Stemmer
 from numpy.typing import NDArray
 
+from findfn.encoder.tokenizer import place_words
 from findfn.parsing.memo import memoised
 from findfn.parsing.method import Method
 from findfn.parsing.words import LINE_END, code_words, content_words, split_words
@@ -87,12 +86,6 @@ def file_terms(path: str, methods: Sequence[Method]) -> FileTerms:
 
 def doc_words(method: Method) -> list[str]:
     return code_words(method.doc.replace("\n", " ").encode()) if method.doc else []
-
-
-@lru_cache(maxsize=256)
-def place_words(path: str, container: str) -> list[str]:
-    parts = PurePosixPath(path).with_suffix("").parts[-3:]
-    return list(dict.fromkeys(content_words(" ".join([container, *reversed(parts)]))))
 
 
 def _hash(text: str) -> int:

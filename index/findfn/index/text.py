@@ -7,8 +7,8 @@ each line of the source.
 from array import array
 from collections.abc import Callable
 
-from findfn.encoder.tokenizer import Tokenizer
-from findfn.index.terms import doc_words, place_words
+from findfn.encoder.tokenizer import Tokenizer, place_words
+from findfn.index.terms import doc_words
 from findfn.parsing.memo import memoised
 from findfn.parsing.method import Method
 from findfn.parsing.words import LINE_END, split_words
