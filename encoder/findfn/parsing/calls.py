@@ -2,118 +2,157 @@
 
 import re
 from collections import defaultdict
-from functools import lru_cache
+from typing import NamedTuple
 
 from tree_sitter import Node
 
 from findfn.parsing.grammar import Match
 from findfn.parsing.languages import Language
-from findfn.parsing.names import class_name, declared_name, text_of
+from findfn.parsing.memo import memoised
+from findfn.parsing.names import class_name, class_name_in, declared_name
 from findfn.parsing.outline import Outline, Scope
 
 _SELF = frozenset({"this", "self", "cls", "static", "Self"})
 _MAX_PATH_LENGTH = 120
 _PATH = re.compile(r"(?:[\w$@#\\]|[?!&]*\.|\??->|::|!|\s)+")
 _PATH_PART = re.compile(r"\w+")
+_TWO_WORDS = re.compile(r"\w\s+[\w$]")
 # Go has no constructors, only the convention that `NewServer` returns a `Server`.
 _FACTORY = re.compile(r"[Nn]ew([A-Z]\w*)")
+
+# The names in `a.b->c`.
+_Path = tuple[str, ...]
+_THIS: _Path = ("this",)
+# Where a call or a binding ends, its start negated, a tie-breaker, and what it is. A call is its
+# name, with its receiver: a path, the id of a node that may construct it, or nothing.
+# There are very many calls, so this is a plain tuple.
+_Step = tuple[int, int, int, "str | _Binding", _Path | int]
+
+
+class _Binding(NamedTuple):
+    scope: Scope | None
+    # The class, or else the variable to take it from.
+    class_: str
+    value: _Path
+    variable: str
+    table: dict[str, str]
 
 
 class CallResolver:
     """Fills in the `api` of an outline's functions."""
 
-    def __init__(self, outline: Outline, language: Language) -> None:
-        self._outline = outline
-        self._language = language
+    def __init__(self, outline: Outline, source: bytes, language: Language) -> None:
+        self._outline, self._source, self._language = outline, source, language
         self._fields: defaultdict[str, dict[str, str]] = defaultdict(dict)
         self._globals: dict[str, str] = {}
         self._constructed: dict[int, str] = {}
 
-    def run(self, calls: list[Match], bindings: list[Match]) -> None:
-        steps = [(_end_of_binding(match), 1, match, "") for match in bindings]
-        for match in calls:
+    def run(self, calls: list[Match], variables: list[Match]) -> None:
+        steps = self._calls(calls)
+        if any(step[4] for step in steps):
+            bindings = sorted(filter(None, map(self._binding, variables, range(len(variables)))))
+            # A field may be declared below the methods that use it, so bindings are read twice.
+            for *_, binding, _ in bindings:
+                self._bind(binding)
+            for function in self._outline.functions:
+                function.variables.clear()
+            steps += bindings
+        steps.sort()
+
+        scope_at = self._outline.scope_at
+        for _, start, _, call, receiver in steps:
+            if not isinstance(call, str):
+                self._bind(call)
+            elif call and (scope := scope_at(-start)):
+                if isinstance(receiver, int):
+                    class_ = self._constructed.get(receiver)
+                elif receiver is _THIS:
+                    class_ = scope.class_name
+                else:
+                    class_ = (self._lookup(receiver, scope) or receiver[-1]) if receiver else ""
+                if class_:
+                    call = f"{class_}.{call}"
+                for api in scope.apis:
+                    api.append(call)
+
+    def _calls(self, matches: list[Match]) -> list[_Step]:
+        source, constructed = self._source, self._constructed
+        bare = _THIS if self._language.implicit_this else ()
+        capitals_construct = self._language.capitalised_constructors
+        steps: list[_Step] = []
+        for order, match in enumerate(matches):
             node = match["call"][0]
-            steps.append((node.end_byte, -node.start_byte, match, self._note_constructor(match)))
-        steps.sort(key=lambda step: step[:2])
-        # A field may be declared below the methods that use it, so bindings are read twice.
-        for _, _, match, _ in steps:
-            if "variable" in match:
-                self._bind(match)
-        for function in self._outline.functions:
-            function.variables.clear()
-        for _, _, match, constructor in steps:
-            if "variable" in match:
-                self._bind(match)
-            elif (scope := self._outline.scope_at(match["call"][0].start_byte)) is not None:
-                call = f"{constructor}.new" if constructor else self._describe(match, scope)
-                while scope and call:
-                    scope.api.append(call)
-                    scope = scope.parent
+            receiver: _Path | int = ()
+            if "new" in match:
+                class_ = constructed[node.id] = class_name(match["new"][0])
+                name = class_ and f"{class_}.new"
+            else:
+                callee = match["callee"][0]
+                start, end = callee.byte_range
+                text, name, product, is_capitalised = _read_callee(source[start:end])
+                if is_capitalised and capitals_construct:
+                    constructed[node.id] = name
+                    name = f"{name}.new"
+                else:
+                    if product:
+                        constructed[node.id] = product
+                    if "receiver" in match:
+                        target = match["receiver"][0]
+                        receiver = self._path(target) or self._other_receiver(target)
+                        if name == "new":
+                            constructed[node.id] = class_name(target)
+                    else:
+                        receiver = bare
+                    if text is not name and callee.child_count == 0:
+                        name = text
+            start, end = node.byte_range
+            steps.append((end, -start, order, name, receiver))
+        return steps
 
-    def _note_constructor(self, match: Match) -> str:
-        """The class that this call constructs, if it is written as a constructor."""
-        node = match["call"][0]
-        if "new" in match:
-            self._constructed[node.id] = class_name(match["new"][0])
-            return self._constructed[node.id]
-        callee = class_name(match["callee"][0])
-        if self._language.capitalised_constructors and callee[:1].isupper():
-            self._constructed[node.id] = callee
-            return callee
-        if callee == "new" and "receiver" in match:
-            self._constructed[node.id] = class_name(match["receiver"][0])
-        elif factory := _FACTORY.fullmatch(callee):
-            self._constructed[node.id] = factory[1]
-        return ""
+    def _other_receiver(self, node: Node) -> _Path | int:
+        if node.type == "parenthesized_expression" and node.named_child_count == 1:
+            node = node.named_children[0]
+            return self._path(node) or node.id
+        return node.id
 
-    def _bind(self, match: Match) -> None:
+    def _binding(self, match: Match, order: int) -> tuple[int, int, int, _Binding, _Path] | None:
         variable = match["variable"][0]
-        scope = self._outline.scope_at(variable.start_byte)
+        last = match["value"][0] if "value" in match else variable
+        value: _Path = ()
         if "type" in match:
             class_ = class_name(match["type"][0])
-        else:
-            value = match["value"][0]
-            class_ = self._constructed.get(value.id) or self._lookup(_path(value), scope)
-        path = _path(declared_name(variable)[0]) if class_ else ()
-        if not path or len(path) > 2:
-            return
+        elif not (class_ := self._constructed.get(last.id, "")):
+            value = self._path(last)
+        if not class_ and not value:
+            return None
+        path = self._path(declared_name(variable)[0])
+        if not (len(path) == 1 or (len(path) == 2 and path[0] in _SELF)):
+            return None
+        scope = self._outline.scope_at(variable.start_byte)
         if scope is None:
             table = self._globals
         elif path[0] in _SELF or "field" in match or not scope.is_function:
             table = self._fields[scope.class_name]
         else:
             table = scope.variables
-        if len(path) == 1 or path[0] in _SELF:
-            table[path[-1]] = class_
+        return last.end_byte, 1, order, _Binding(scope, class_, value, path[-1], table), ()
 
-    def _describe(self, match: Match, scope: Scope) -> str:
-        if "new" in match:
-            return ""
-        callee = match["callee"][0]
-        name = text_of(callee) if callee.child_count == 0 else class_name(callee)
-        if "receiver" in match:
-            receiver = self._receiver(match["receiver"][0], scope)
-        else:
-            receiver = scope.class_name if self._language.implicit_this else ""
-        return f"{receiver}.{name}" if receiver and name else name
+    def _bind(self, binding: _Binding) -> None:
+        if class_ := binding.class_ or self._lookup(binding.value, binding.scope):
+            binding.table[binding.variable] = class_
 
-    def _receiver(self, node: Node, scope: Scope) -> str:
-        if node.type == "parenthesized_expression" and node.named_child_count == 1:
-            node = node.named_children[0]
-        if path := _path(node):
-            return self._lookup(path, scope) or path[-1]
-        return self._constructed.get(node.id, "")
-
-    def _lookup(self, path: tuple[str, ...], scope: Scope | None) -> str:
+    def _lookup(self, path: _Path, scope: Scope | None) -> str:
         """The class of `a.b.c`, if this file declares every step."""
-        class_ = self._variable(path[0], scope) if path else ""
-        for name in path[1:]:
-            class_ = self._fields[class_].get(name, "") if class_ else ""
+        if path[0] in _SELF:
+            class_ = scope.class_name if scope else ""
+        else:
+            class_ = self._variable(path[0], scope)
+        if class_ and len(path) > 1:
+            for name in path[1:]:
+                class_ = class_ and self._fields[class_].get(name, "")
         return class_
 
     def _variable(self, name: str, scope: Scope | None) -> str:
-        if name in _SELF:
-            return scope.class_name if scope else ""
         while scope:
             if name in scope.variables:
                 return scope.variables[name]
@@ -122,21 +161,26 @@ class CallResolver:
             scope = scope.parent
         return self._globals.get(name, "")
 
-
-def _end_of_binding(match: Match) -> int:
-    return match["value" if "value" in match else "variable"][0].end_byte
-
-
-def _path(node: Node) -> tuple[str, ...]:
-    """The names in `a.b->c`; empty for any other kind of expression."""
-    too_long = node.end_byte - node.start_byte > _MAX_PATH_LENGTH
-    return () if too_long else _split_path(node.text or b"")
+    def _path(self, node: Node) -> _Path:
+        """Empty for any other kind of expression."""
+        start, end = node.byte_range
+        return () if end - start > _MAX_PATH_LENGTH else _split_path(self._source[start:end])
 
 
-@lru_cache(maxsize=1 << 14)
-def _split_path(expression: bytes) -> tuple[str, ...]:
+@memoised
+def _read_callee(callee: bytes) -> tuple[str, str, str, bool]:
+    """Its text, its plain name, the class that it is a factory of, and whether it has a capital."""
+    text, name = callee.decode(errors="replace"), class_name_in(callee)
+    factory = _FACTORY.fullmatch(name)
+    return name if text == name else text, name, factory[1] if factory else "", name[:1].isupper()
+
+
+@memoised
+def _split_path(expression: bytes) -> _Path:
     text = expression.decode(errors="replace")
-    if not _PATH.fullmatch(text) or text[0].isdigit() or re.search(r"\w\s+[\w$]", text):
+    if text.isidentifier() and text.isascii():
+        return (text,)
+    if "(" in text or not _PATH.fullmatch(text) or text[0].isdigit() or _TWO_WORDS.search(text):
         return ()
     names = tuple(_PATH_PART.findall(text))
     # Ruby's `@name` is `self.name`.

@@ -1,5 +1,6 @@
 """Load a language's tree-sitter grammar and query."""
 
+from collections import defaultdict
 from functools import cache
 from pathlib import Path
 from pkgutil import resolve_name
@@ -12,15 +13,25 @@ from findfn.parsing.languages import Language
 Match = dict[str, list[tree_sitter.Node]]
 
 _QUERIES = Path(__file__).parent / "queries"
+# By leading capture.
+_ROLES = {name: name for name in ("call", "variable", "comment", "preamble", "test")}
+_ROLES |= {"function": "definition", "class": "definition"}
 
 
 def parse(source: bytes, language: Language) -> tree_sitter.Node:
     return tree_sitter.Parser(_grammar(language)).parse(source).root_node
 
 
-def matches(root: tree_sitter.Node, language: Language) -> list[tuple[int, Match]]:
-    """Every match of the language's query, with the number of its pattern."""
-    return tree_sitter.QueryCursor(_query(language)).matches(root)
+def matches(root: tree_sitter.Node, language: Language) -> defaultdict[str, list[Match]]:
+    """The matches of the language's query by role, those of earlier patterns first."""
+    query = _query(language)
+    by_pattern: list[list[Match]] = [[] for _ in range(query.pattern_count)]
+    for pattern, match in tree_sitter.QueryCursor(query).matches(root):
+        by_pattern[pattern].append(match)
+    found = defaultdict[str, list[Match]](list)
+    for group in filter(None, by_pattern):
+        found[_ROLES[next(capture for capture in _ROLES if capture in group[0])]] += group
+    return found
 
 
 @cache

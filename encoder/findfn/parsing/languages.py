@@ -27,6 +27,8 @@ class Language:
     has_macros: bool = False
     # Text that derails the grammar. Group 1 is blanked before parsing.
     noise: bytes | None = None
+    # A file without this pattern defines no function, and is not parsed.
+    sign_of_function: bytes = b""
 
 
 _SCRIPT_WRAPPERS = "export_statement lexical_declaration variable_declaration expression_statement"
@@ -69,6 +71,7 @@ LANGUAGES = (
         aliases="py",
         interpreters="python pypy uv",
         wrappers="decorated_definition",
+        sign_of_function=b"def|lambda",
         capitalised_constructors=True,
     ),
     Language("go", ".go", "tree_sitter_go:language", "go", aliases="golang"),
@@ -87,7 +90,7 @@ LANGUAGES = (
     ),
     _typescript(".ts .mts .cts", "language_typescript"),
     _typescript(".tsx", "language_tsx"),
-    Language("c", ".c .h", "tree_sitter_c:language", "c", has_macros=True),
+    Language("c", ".c .h", "tree_sitter_c:language", "c", has_macros=True, sign_of_function=rb"\{"),
     _CPP,
     Language(
         "csharp",

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from findfn.parsing.words import distinct_words
+from findfn.parsing.words import code_words, distinct_words
 
 
 class Position(NamedTuple):
@@ -33,9 +33,12 @@ class Method:
     api: list[str]
     # The text of its range, less its name and doc string. Every line is still there.
     code: bytes
-    words: list[str]
     has_body: bool
     is_test: bool
+
+    @property
+    def words(self) -> list[str]:
+        return code_words(self.code)
 
     @property
     def tokens(self) -> list[str]:

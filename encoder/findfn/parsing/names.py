@@ -1,9 +1,10 @@
 """Plain names from declarators and type expressions."""
 
 import re
-from functools import lru_cache
 
 from tree_sitter import Node
+
+from findfn.parsing.memo import memoised
 
 _MAX_TYPE_LENGTH = 200
 # Methods called through these reach the type inside.
@@ -22,29 +23,33 @@ def text_of(node: Node) -> str:
 def class_name(node: Node) -> str:
     """`Foo` for `Foo<T>`, `*pkg.Foo`, `const Foo&` or `Optional[Foo]`; empty if there is none."""
     too_long = node.end_byte - node.start_byte > _MAX_TYPE_LENGTH
-    return "" if too_long else _class_name(text_of(node))
+    return "" if too_long else class_name_in(node.text or b"")
 
 
-@lru_cache(maxsize=1 << 14)
-def _class_name(expression: str) -> str:
-    innermost = _TRANSPARENT.split(expression)[-1]
-    names = _NAME.findall(_TYPE_END.split(innermost)[0])
-    return names[-1] if names and names[-1] not in _NOT_A_CLASS else ""
+@memoised
+def class_name_in(expression: bytes) -> str:
+    name = expression.decode(errors="replace")
+    if not (name.isidentifier() and name.isascii()):
+        innermost = _TRANSPARENT.split(name)[-1]
+        name = ["", *_NAME.findall(_TYPE_END.split(innermost)[0])][-1]
+    return "" if name in _NOT_A_CLASS or len(expression) > _MAX_TYPE_LENGTH else name
 
 
 def declared_name(declarator: Node) -> tuple[Node, Node | None, bool]:
     """For a C or C++ declarator: its name, the scope before it, and whether it is a function."""
     node, scope, is_function = declarator, None, False
     while True:
-        inner = None
-        if node.type == "qualified_identifier":
+        inner, kind = None, node.type
+        if kind == "identifier":
+            pass
+        elif kind == "qualified_identifier":
             scope, inner = node.child_by_field_name("scope"), node.child_by_field_name("name")
-        elif node.type in ("template_function", "template_method"):
+        elif kind in ("template_function", "template_method"):
             inner = node.child_by_field_name("name")
-        elif node.type == "operator_cast":
+        elif kind == "operator_cast":
             is_function = True
-        elif node.type.endswith("_declarator"):
-            is_function |= node.type == "function_declarator"
+        elif kind.endswith("_declarator"):
+            is_function |= kind == "function_declarator"
             inner = node.child_by_field_name("declarator") or next(iter(node.named_children), None)
         if inner is None:
             return node, scope, is_function

@@ -4,6 +4,8 @@ import re
 from enum import IntFlag
 from pathlib import PurePosixPath
 
+from findfn.parsing.memo import memoised
+
 
 class Origin(IntFlag):
     PRODUCT = 0
@@ -40,20 +42,27 @@ _HEADER_LINES = 25
 _JAVA_SOURCE_ROOTS = ("java", "kotlin")
 
 
-def origin_of_path(path: PurePosixPath) -> Origin:
+def origin_of_path(path: PurePosixPath | str) -> Origin:
     """What a path, relative to its project's root, says of a file."""
+    folder, _, name = str(path).rpartition("/")
+    origin = origin_of_folder(folder)
+    if _TEST_FILE.search(name):
+        origin |= Origin.TEST
+    if _GENERATED_FILE.search(name):
+        origin |= Origin.GENERATED
+    return origin
+
+
+@memoised
+def origin_of_folder(path: str) -> Origin:
     origin = Origin.PRODUCT
-    for folder in map(str.lower, path.parts[:-1]):
+    for folder in path.lower().split("/"):
         for kind, pattern in _FOLDERS.items():
             if pattern.fullmatch(folder):
                 origin |= kind
         # What follows is a package name, where `com/example` is no example.
         if folder in _JAVA_SOURCE_ROOTS or folder in ("com", "org"):
             break
-    if _TEST_FILE.search(path.name):
-        origin |= Origin.TEST
-    if _GENERATED_FILE.search(path.name):
-        origin |= Origin.GENERATED
     return origin
 
 
@@ -61,7 +70,9 @@ def origin_of_text(text: str) -> Origin:
     """Generated code announces itself in a header comment, or ends with a source map."""
     header = "\n".join(text[:2000].split("\n")[:_HEADER_LINES])
     last_line = text.rstrip().rpartition("\n")[2]
-    if _GENERATED_HEADER.search(header) or last_line.startswith("//# sourceMappingURL="):
+    # The pattern is slow, and most headers lack its words.
+    is_suspect = any(word in header.lower() for word in ("generated", "do not "))
+    if (is_suspect and _GENERATED_HEADER.search(header)) or last_line.startswith("//# sourceMappingURL="):
         return Origin.GENERATED
     return Origin.PRODUCT
 

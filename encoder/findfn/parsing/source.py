@@ -1,9 +1,12 @@
 """Source text in the one form that the parsers read: UTF-8 with LF line ends."""
 
 from bs4.dammit import UnicodeDammit
-from tree_sitter import Point
+from tree_sitter import Node, Point
 
-from findfn.parsing.method import Position
+from findfn.parsing.method import Position, Span
+
+# Makes a named tuple in half the time that its constructor takes.
+_new = tuple.__new__
 
 
 def decode(data: bytes) -> str:
@@ -17,10 +20,15 @@ def normalise(text: str) -> bytes:
     return (text.replace("\r\n", "\n").replace("\r", "\n") + "\n").encode(errors="replace")
 
 
-def position_at(source: bytes, offset: int, point: Point) -> Position:
+def span_of(source: bytes, first: Node, last: Node) -> Span:
+    start = _position(source, first.start_byte, first.start_point)
+    return _new(Span, (start, _position(source, last.end_byte, last.end_point)))
+
+
+def _position(source: bytes, offset: int, point: Point) -> Position:
     line, column = point
     before = source[offset - column : offset]
     if before.isascii():
-        return Position(line, column, column, column)
+        return _new(Position, (line, column, column, column))
     text = before.decode(errors="replace")
     return Position(line, column, len(text.encode("utf-16-le")) // 2, len(text))

@@ -52,8 +52,12 @@ def content_words(text: str) -> list[str]:
 
 def code_words(code: bytes) -> list[str]:
     """The content words of UTF-8 source, less keywords, with `LINE_END` after each line."""
-    identifiers = code.translate(_PUNCTUATION_TO_SPACE).replace(b"\n", b" ; ").split()
-    return list(chain.from_iterable(map(_identifier_words, identifiers)))
+    return list(chain.from_iterable(map(_known_words, identifiers(code))))
+
+
+def identifiers(code: bytes) -> list[bytes]:
+    """The runs of letters, digits and underscores, with a semicolon for each line end."""
+    return code.translate(_PUNCTUATION_TO_SPACE).replace(b"\n", b" ; ").split()
 
 
 def distinct_words(words: Iterable[str]) -> list[str]:
@@ -62,13 +66,15 @@ def distinct_words(words: Iterable[str]) -> list[str]:
     return list(distinct)
 
 
-@memoised
-def _identifier_words(identifier: bytes) -> tuple[str, ...]:
+def identifier_words(identifier: bytes) -> tuple[str, ...]:
     if identifier == b";":
         return (LINE_END,)
     if identifier in KEYWORDS:
         return ()
     return tuple(content_words(identifier.decode(errors="replace")))
+
+
+_known_words = memoised(identifier_words)
 
 
 def _is_letter(word: str) -> bool:
