@@ -15,10 +15,7 @@ TABLE = "table.npy"
 CODE_GRAPH = "code.onnx"
 QUERY_GRAPH = "query.onnx"
 TEXT_GRAPH = "text.onnx"
-_FILES = {
-    "conn": (VOCABULARY, TABLE, CODE_GRAPH, QUERY_GRAPH),
-    "reranker": (VOCABULARY, TEXT_GRAPH),
-}
+CARD = "README.md"
 
 
 class ModelError(FindfnError):
@@ -38,6 +35,7 @@ class ModelFolder:
             config = json.loads(config_bytes)
             if config["format"] != FORMAT:
                 raise ModelError(path, f"format {config['format']} needs a newer findfn")
+            self.architecture = str(config["architecture"])
             self.dimension = int(config["dimension"])
             self._checksums = dict(config["sha256"])
         except (ValueError, KeyError, TypeError):
@@ -68,8 +66,9 @@ def require_empty(folder: Path) -> None:
 def write_config(folder: Path, architecture: str, dimension: int) -> None:
     """Seal a folder whose other files are written."""
     checksums = {
-        name: hashlib.sha256((folder / name).read_bytes()).hexdigest()
-        for name in _FILES[architecture]
+        path.name: hashlib.sha256(path.read_bytes()).hexdigest()
+        for path in sorted(folder.iterdir())
+        if path.name not in (CARD, CONFIG)
     }
     config = {
         "format": FORMAT,
