@@ -61,3 +61,18 @@ def _from_debian(package: str, archive: str) -> bytes:
         except urllib.error.HTTPError:
             continue
     raise SystemExit(f"{archive}: not on the Debian mirror")
+
+
+def linux() -> Path:
+    """Debian's `linux-source-6.1`. The mirrors keep only its newest revision, so it is not pinned."""
+    package = "linux-source-6.1"
+    root = HOME / package
+    if not root.exists():
+        HOME.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=HOME) as scratch:
+            subprocess.run(["apt-get", "download", package], cwd=scratch, check=True)
+            (deb,) = Path(scratch).glob("*.deb")
+            subprocess.run(["dpkg-deb", "-x", deb, "."], cwd=scratch, check=True)
+            subprocess.run(["tar", "xf", f"usr/src/{package}.tar.xz"], cwd=scratch, check=True)
+            Path(scratch, package).rename(root)
+    return root

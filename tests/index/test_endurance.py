@@ -24,7 +24,7 @@ def recall(workspace):
     catalog, graph = workspace._parts.catalog, workspace._parts.graph
     live = np.flatnonzero(catalog["alive"])
     shares = []
-    for vector in catalog.unit_vectors(live[::-20]):
+    for vector in catalog.vectors(live[::-20]):
         exact = live[np.argsort(-catalog.cosines(live, vector))[:10]]
         shares.append(np.isin(exact, catalog.slots_of(graph.nearest(vector, 400))).mean())
     return np.mean(shares)

@@ -12,7 +12,7 @@ BAD_FILES = {
     "huge.py": ("x = 1\n" * 1_000_000, "too large"),
     "nested.js": ("function f() {\n" * 40 + "}\n" * 40, "nested too deeply"),
     "indented.py": (
-        "".join(f"{' ' * n}if x:\n" for n in range(600)) + " " * 600 + "'s'\n",
+        "".join(f"{' ' * n}if x:\n" for n in range(600)) + " " * 600 + "def f(): 's'\n",
         "parser crashed",
     ),
     # The Python grammar takes quadratic time over a run of comments.

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from findfn.encoder import folder as files
 from findfn.encoder.folder import ModelFolder
 from findfn.encoder.runtime import open_session
-from findfn.encoder.tokenizer import CodeInput, Tokenizer, pad
+from findfn.encoder.tokenizer import ASPECTS, INPUT_WIDTH, PADDING, CodeInput, Tokenizer, pad
 from findfn.parsing.method import Method
 
-_BATCH = 32
+_BATCH = 24
 
 
 class Encoder:
@@ -43,16 +43,29 @@ class Encoder:
         return vectors
 
     def embed_code(self, methods: Sequence[CodeInput]) -> NDArray[np.float32]:
-        vectors = np.empty((len(methods), self.folder.dimension), np.float32)
+        rows = np.zeros((len(methods), INPUT_WIDTH), np.uint16)
+        for columns, lists in zip(ASPECTS.values(), zip(*methods, strict=True), strict=False):
+            ids = pad(lists)
+            rows[:, columns][:, : ids.shape[1]] = ids
+        return self.embed_rows(rows)
+
+    def embed_rows(self, rows: NDArray[np.uint16]) -> NDArray[np.float32]:
+        """Each row is a method, with its aspects in the columns that `ASPECTS` gives."""
+        vectors = np.empty((len(rows), self.folder.dimension), np.float32)
+        starts = [columns.start for columns in ASPECTS.values()]
+        sizes = np.add.reduceat(rows != PADDING, starts, 1, np.intp)
         # Methods of like size share a batch, which keeps padding small.
-        order = sorted(
-            range(len(methods)), key=lambda i: len(methods[i].tokens) + len(methods[i].api)
-        )
-        for start in range(0, len(order), _BATCH):
-            rows = order[start : start + _BATCH]
-            aspects = map(pad, zip(*(methods[row] for row in rows), strict=True))
-            inputs = {"table": self.table, **dict(zip(CodeInput._fields, aspects, strict=True))}
-            vectors[rows] = self._code_session.run(None, inputs)[0]
+        # It costs most in the LSTMs, which read the name and the first 16 ids of the calls.
+        name, _, api, tokens, _ = sizes.T
+        order = np.lexsort((api + tokens, name // 2, api.clip(max=16) // 4))
+        for first in range(0, len(order), _BATCH):
+            batch = order[first : first + _BATCH]
+            ids, widths = rows[batch].astype(np.int64), sizes[batch].max(0, initial=1).tolist()
+            inputs = {
+                aspect: ids[:, start : start + width]
+                for aspect, start, width in zip(ASPECTS, starts, widths, strict=True)
+            }
+            vectors[batch] = self._code_session.run(None, {"table": self.table, **inputs})[0]
         return vectors
 
     @cached_property

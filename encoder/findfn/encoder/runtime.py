@@ -10,6 +10,8 @@ def open_session(folder: ModelFolder, name: str) -> onnxruntime.InferenceSession
     options = onnxruntime.SessionOptions()
     # Callers run whole inputs side by side. onnxruntime's own threads would spin when idle.
     options.intra_op_num_threads = 1
+    # Plans are made for each shape of input, and ours seldom repeat.
+    options.enable_mem_pattern = False
     try:
         return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
     except Exception as error:  # onnxruntime's errors share no narrower base.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import accumulate, chain, islice
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -27,11 +27,20 @@ class CodeInput(NamedTuple):
     summary: list[int]
 
 
+# The most ids that each aspect has, and its columns where a method is one padded row.
+_LIMITS = dict(zip(CodeInput._fields, (12, 16, 48, 128, QUERY_LENGTH), strict=True))
+INPUT_WIDTH = sum(_LIMITS.values())
+ASPECTS = {
+    aspect: slice(end - limit, end)
+    for (aspect, limit), end in zip(_LIMITS.items(), accumulate(_LIMITS.values()), strict=True)
+}
+
+
 class Tokenizer:
     def __init__(self, vocabulary: Sequence[str]) -> None:
         self.vocabulary = vocabulary
-        self._ids = {piece: index for index, piece in enumerate(vocabulary)}
-        self.word = memoised(self._word)
+        self._ids = dict(zip(vocabulary, range(len(vocabulary)), strict=True))
+        self.word = memoised(self.pieces)
         self._identifier = memoised(self.query)
         self._context = lru_cache(maxsize=256)(self._place)
 
@@ -48,10 +57,10 @@ class Tokenizer:
         summary: str,
     ) -> CodeInput:
         return CodeInput(
-            name=self._identifier(name)[:12],
+            name=self._identifier(name)[: _LIMITS["name"]],
             context=self._context(path, container),
-            api=list(islice(chain.from_iterable(map(self._identifier, api)), 48)),
-            tokens=self.words(tokens, 128),
+            api=list(islice(chain.from_iterable(map(self._identifier, api)), _LIMITS["api"])),
+            tokens=self.words(tokens, _LIMITS["tokens"]),
             summary=self.query(summary),
         )
 
@@ -59,9 +68,9 @@ class Tokenizer:
         return list(islice(chain.from_iterable(map(self.word, words)), limit))
 
     def _place(self, path: str, container: str) -> list[int]:
-        return self.words(place_words(path, container), 16)
+        return self.words(place_words(path, container), _LIMITS["context"])
 
-    def _word(self, word: str) -> tuple[int, ...]:
+    def pieces(self, word: str) -> tuple[int, ...]:
         """Longest pieces first. A word in an unknown script has none."""
         ids, start = [], 0
         while start < len(word):

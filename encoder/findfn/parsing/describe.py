@@ -95,7 +95,11 @@ class Describer:
         while comment := self._comments.get(line):
             text = text_of(comment).rstrip()
             is_block = text.startswith("/*")
-            if is_block and texts and docs.first_sentence(docs.comment_text("\n".join(reversed(texts)))):
+            if (
+                is_block
+                and texts
+                and docs.first_sentence(docs.comment_text("\n".join(reversed(texts))))
+            ):
                 break
             if not text.startswith("#!"):
                 texts.append(text)

@@ -129,6 +129,12 @@ def canonical_name(name: str) -> str | None:
     return _BY_ALIAS.get(name.lower())
 
 
+def may_be_source(name: str) -> bool:
+    """Whether a file has a known extension, or has none and so may be a script."""
+    stem, dot, extension = name.rpartition(".")
+    return not (stem and extension) or dot + extension.lower() in _BY_EXTENSION
+
+
 def detect(path: PurePath, text: str = "") -> Language | None:
     """The language of a file, by extension. Its text decides for `.h` files and bare scripts."""
     extension = path.suffix.lower()

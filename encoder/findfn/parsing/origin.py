@@ -72,7 +72,9 @@ def origin_of_text(text: str) -> Origin:
     last_line = text.rstrip().rpartition("\n")[2]
     # The pattern is slow, and most headers lack its words.
     is_suspect = any(word in header.lower() for word in ("generated", "do not "))
-    if (is_suspect and _GENERATED_HEADER.search(header)) or last_line.startswith("//# sourceMappingURL="):
+    if (is_suspect and _GENERATED_HEADER.search(header)) or last_line.startswith(
+        "//# sourceMappingURL="
+    ):
         return Origin.GENERATED
     return Origin.PRODUCT
 

@@ -1,6 +1,7 @@
 """Split identifiers and prose into lower-case words."""
 
 import re
+import string
 import unicodedata
 from collections.abc import Iterable
 from itertools import chain, pairwise
@@ -15,6 +16,8 @@ STOP_WORDS = frozenset(
     what when where which who will with would you your
     """.split()
 )
+
+_FILLERS = STOP_WORDS | set(string.ascii_lowercase)
 
 # Dropped only as whole identifiers, so `importModule` keeps its first word.
 KEYWORDS = frozenset(
@@ -47,7 +50,7 @@ def split_words(text: str) -> list[str]:
 
 def content_words(text: str) -> list[str]:
     """The words of `text`, less stop words and single letters."""
-    return [word for word in split_words(text) if word not in STOP_WORDS and not _is_letter(word)]
+    return list(filter(is_content, split_words(text)))
 
 
 def code_words(code: bytes) -> list[str]:
@@ -77,8 +80,8 @@ def identifier_words(identifier: bytes) -> tuple[str, ...]:
 _known_words = memoised(identifier_words)
 
 
-def _is_letter(word: str) -> bool:
-    return len(word) == 1 and "a" <= word <= "z"
+def is_content(word: str) -> bool:
+    return word not in _FILLERS
 
 
 def _fold_accented_case(text: str) -> str:

@@ -4,10 +4,10 @@ import numpy as np
 
 from findfn.index.catalog import Catalog
 from findfn.index.graph import Graph
-from findfn.index.neighbours import Mask, Scores, best, near
+from findfn.index.neighbours import Mask, Scores, best, best_of_all, near
 from findfn.index.postings import Slots
 from findfn.index.reading import Reading
-from findfn.index.terms import name_term
+from findfn.index.terms import name_terms
 
 # BM25 is scaled so that the best candidate has 1, then added to the cosine at this weight.
 _LEXICAL_WEIGHT = 0.35
@@ -22,13 +22,17 @@ class FirstStage:
 
     def semantic(self, vector: Scores) -> tuple[Slots, Scores]:
         slots = near(self._catalog, self._graph, vector, self._allowed, self._wanted)
-        slots = best(slots, self._weigh(slots, self._catalog.cosines(slots, vector)))
-        return slots, self._weigh(slots, self._catalog.cosines(slots, vector))
+        scores = self._weigh(slots, self._catalog.similarities(slots, vector))
+        kept = best(np.arange(len(slots)), scores)
+        return slots[kept], scores[kept]
 
     def lexical(self, reading: Reading) -> tuple[Slots, Scores]:
         # BM25 spreads wider than a cosine does. Its cube root is lowered alike by `_weigh`.
         scores = reading.lexical.scores
-        slots = np.flatnonzero((scores > 0) & self._allowed)
+        matched = (scores > 0) & self._allowed
+        slots = np.concatenate(
+            [best_of_all(scores, matched & kind) for kind in (self._wanted, ~self._wanted)]
+        )
         slots = np.union1d(best(slots, self._weigh(slots, scores[slots])), self.named(reading.text))
         return slots, self._weigh(slots, np.cbrt(scores[slots] / scores[slots].max(initial=1e-9)))
 
@@ -41,7 +45,7 @@ class FirstStage:
 
     def named(self, text: str) -> Slots:
         """The methods whose `name` or `Container.name` is `text`."""
-        slots = self._catalog.terms.find(name_term(text))[0]
+        slots = self._catalog.terms.find(name_terms("", text)[0])[0]
         return slots[self._allowed[slots]]
 
     def _weigh(self, slots: Slots, scores: Scores) -> Scores:

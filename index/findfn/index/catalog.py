@@ -1,4 +1,4 @@
-"""The searchable index, in memory: one slot for each method, in columns."""
+"""The searchable index: one slot for each method, in columns."""
 
 import threading
 from collections.abc import Collection, Mapping
@@ -7,13 +7,14 @@ from itertools import compress
 from typing import Any
 
 import numpy as np
+import simsimd
 from numpy.typing import NDArray
 
 from findfn.index.postings import Postings, Slots
-from findfn.index.record import ROW, Details, Record, unpack_details
+from findfn.index.record import ROW, Details, Record, quantise, unpack_details, vector_type
+from findfn.index.shelf import Shelf, Shelved
 from findfn.parsing.origin import Origin, typescript_sources
 
-_SCAN_ROWS = 1024
 _ROW_FIELDS = ROW.names or ()
 
 
@@ -24,8 +25,7 @@ class IndexedFile:
     stamp: tuple[int, ...]
     skipped: str
     language: str
-    details: bytes
-    text: bytes
+    contents: Shelved
     slots: slice
     is_buffer: bool
 
@@ -36,22 +36,22 @@ class Catalog:
     Slots are appended. A replaced file's slots stay, dead, until enough have died to compact.
     """
 
-    def __init__(self, dimension: int) -> None:
+    def __init__(self, dimension: int, shelf: Shelf) -> None:
         self.lock = threading.RLock()
         self.files: dict[str, IndexedFile] = {}
         self.skipped: dict[str, str] = {}
         self.terms = Postings()
         self.methods = 0
-        self.average_length = 1.0
         # Rises with each change, for those who cache something derived from the catalog.
         self.version = 0
-        self._size = 0
+        self._size = self._words = 0
+        self._shelf = shelf
         self._keys = Postings()
         self._owners: list[IndexedFile] = []
+        self._vector_type = vector_type(dimension)
         self._columns: dict[str, NDArray[Any]] = {
             **{name: np.empty(0, ROW[name]) for name in _ROW_FIELDS},
-            "vector": np.empty((0, dimension), np.int8),
-            "scale": np.empty(0, np.float32),
+            **{name: np.empty(0, self._vector_type[name]) for name in ("vector", "scale", "norm")},
             "own_origin": np.empty(0, np.uint8),
             "alive": np.empty(0, bool),
             "is_buffer": np.empty(0, bool),
@@ -61,38 +61,56 @@ class Catalog:
     def __getitem__(self, column: str) -> NDArray[Any]:
         return self._columns[column][: self._size]
 
+    @property
+    def average_length(self) -> float:
+        return max(1.0, self._words / max(1, self.methods))
+
     def owner(self, slot: int) -> IndexedFile:
         return self._owners[slot]
 
     def details(self, slot: int) -> Details:
-        return unpack_details(self._owners[slot].details, self._columns["details_start"][slot])
+        return unpack_details(self._contents(slot, "details_start", "text_start"))
 
     def text(self, slot: int) -> bytes:
-        start = self._columns["text_start"][slot]
-        return self._owners[slot].text[start : start + self._columns["text_size"][slot]]
+        return self._contents(slot, "text_start", "text_end")
 
-    def unit_vectors(self, slots: Slots) -> NDArray[np.float32]:
-        vectors: NDArray[np.float32] = self["vector"][slots] * self["scale"][slots, None]
+    def vectors(self, slots: Slots) -> NDArray[np.float32]:
+        scales = self["scale"][slots] * self["norm"][slots]
+        vectors: NDArray[np.float32] = self["vector"][slots] * scales[:, None]
         return vectors
 
-    def cosines(self, slots: Slots, query: NDArray[np.float32]) -> NDArray[np.float32]:
-        # In pieces that fit the processor's cache.
-        pieces = np.split(slots, range(_SCAN_ROWS, len(slots), _SCAN_ROWS))
-        products = [self["vector"][piece].astype(np.float32) @ query for piece in pieces]
-        cosines: NDArray[np.float32] = np.concatenate(products) * self["scale"][slots]
-        return cosines
+    def cosines(self, slots: Slots | slice, query: NDArray[np.float32]) -> NDArray[np.float32]:
+        vectors, direction = self["vector"][slots], quantise(query[None])
+        cosines = np.zeros((1, len(vectors)), np.float32)
+        if len(vectors):
+            # In whole numbers, so a vector scores the same in any company.
+            simsimd.cdist(direction.astype(np.int8), vectors, "dot", out=cosines)
+        cosines *= self["scale"][slots]
+        cosines /= np.linalg.norm(direction).clip(min=1)
+        return cosines.ravel()
+
+    def similarities(self, slots: Slots | slice, query: NDArray[np.float32]) -> NDArray[np.float32]:
+        """The model's own measure: dot products, which for most models are cosines."""
+        scores = self.cosines(slots, query)
+        scores *= self["norm"][slots]
+        scores *= np.linalg.norm(query)
+        return scores
 
     def slots_of(self, keys: NDArray[np.int64]) -> Slots:
-        """The live slots that have these vectors."""
-        slots = np.unique(self._keys.find_any(keys >> 31))
-        live: Slots = slots[self["alive"][slots] & np.isin(self["key"][slots], keys)]
+        """The live slots that have these vectors, which are distinct."""
+        slots, asked = self._keys.find_any(keys >> 31)
+        live: Slots = slots[self["alive"][slots] & (self["key"][slots] == keys[asked])]
         return live
 
     def vectors_of(self, file: str) -> dict[int, bytes]:
-        slots = self.files[file].slots if file in self.files else slice(0)
-        return dict(
-            zip(self["key"][slots].tolist(), map(bytes, self["vector"][slots]), strict=True)
-        )
+        """As a record packs them, by key."""
+        if file not in self.files:
+            return {}
+        slots = self.files[file].slots
+        packed = np.empty(slots.stop - slots.start, self._vector_type)
+        for name in self._vector_type.names or ():
+            packed[name] = self[name][slots]
+        return dict(zip(self["key"][slots].tolist(), map(np.void.tobytes, packed), strict=True))
 
     def update(
         self, records: Mapping[str, Record], removed: Collection[str] = (), is_buffer: bool = False
@@ -102,42 +120,51 @@ class Catalog:
         self._write_columns(rows, b"".join(r.vectors for r in records.values()), is_buffer)
         terms = self.terms.added(
             np.frombuffer(b"".join(r.terms for r in records.values()), "<u4"),
-            slots.repeat(rows["term_count"]),
+            slots.astype(np.uint32).repeat(rows["term_count"]),
             np.frombuffer(b"".join(r.counts for r in records.values()), np.uint8),
         )
         keys = self._keys.added(rows["key"] >> 31, slots, np.zeros(len(rows), np.uint8))
+        contents = [r.contents for r in records.values()]
+        # Unsaved text never reaches the disk.
+        shelved = contents if is_buffer else self._shelf.put(contents)
         with self.lock:
-            for file in (*records, *removed):
-                self.skipped.pop(file, None)
-                if old := self.files.pop(file, None):
-                    self["alive"][old.slots] = False
-            for file, r in records.items():
-                span = slice(self._size, self._size + len(r.rows) // ROW.itemsize)
-                entry = IndexedFile(
-                    file, r.path, r.stamp, r.skipped, r.language, r.details, r.text, span, is_buffer
+            for file in self.files.keys() & {*records, *removed}:
+                self._remove(file)
+            for (file, r), kept in zip(records.items(), shelved, strict=True):
+                span = slice(self._size, self._size + r.size)
+                entry = self.files[file] = IndexedFile(
+                    file, r.path, r.stamp, r.skipped, r.language, kept, span, is_buffer
                 )
-                self.files[file] = entry
                 if r.skipped:
                     self.skipped[file] = r.skipped
                 self._owners += [entry] * (span.stop - span.start)
                 self._size = span.stop
             self.terms, self._keys = terms, keys
             self._mark_compiled_scripts([*records, *removed])
-            self.methods = int(np.count_nonzero(self["alive"]))
-            words = self["length"].sum(where=self["alive"], dtype=np.float64)
-            self.average_length = max(1.0, float(words) / max(1, self.methods))
+            self.methods += len(rows)
+            self._words += int(rows["length"].sum(dtype=np.float64))
             self.version += 1
             if self._size > 1.3 * self.methods + 100:
                 self._compact()
 
+    def _contents(self, slot: int, start: str, end: str) -> bytes:
+        part = slice(self._columns[start].item(slot), self._columns[end].item(slot))
+        return self._owners[slot].contents[part]
+
+    def _remove(self, file: str) -> None:
+        self.skipped.pop(file, None)
+        entry = self.files.pop(file)
+        entry.contents = b""
+        self["alive"][entry.slots] = False
+        self.methods -= entry.slots.stop - entry.slots.start
+        self._words -= int(self["length"][entry.slots].sum(dtype=np.float64))
+
     def _write_columns(self, rows: NDArray[Any], vector_bytes: bytes, is_buffer: bool) -> None:
         """Fill the slots past the end, which no reader sees yet."""
-        vectors = np.frombuffer(vector_bytes, np.int8).reshape(-1, self["vector"].shape[1])
-        squares = np.einsum("ij,ij->i", vectors, vectors, dtype=np.int32)
+        vectors = np.frombuffer(vector_bytes, self._vector_type)
         values = {
             **{name: rows[name] for name in _ROW_FIELDS},
-            "vector": vectors,
-            "scale": 1 / np.sqrt(squares.clip(min=1)),
+            **{name: vectors[name] for name in self._vector_type.names or ()},
             "own_origin": rows["origin"],
             "alive": True,
             "is_buffer": is_buffer,
@@ -146,7 +173,8 @@ class Catalog:
         end = self._size + len(rows)
         for name, column in self._columns.items():
             if end > len(column):
-                grown = np.empty((end * 3 // 2, *column.shape[1:]), column.dtype)
+                # Spare room costs no memory until it is written.
+                grown = np.empty((end * 3, *column.shape[1:]), column.dtype)
                 grown[: self._size] = column[: self._size]
                 column = self._columns[name] = grown
             column[self._size : end] = values[name]

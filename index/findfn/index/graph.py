@@ -5,129 +5,97 @@ suits any state of the workspace. Nothing is deleted: a search passes over label
 no longer has, and the graph is rebuilt when they become many.
 """
 
-import hashlib
-import uuid
-from contextlib import suppress
+import threading
 from pathlib import Path
 
-import hnswlib
 import numpy as np
 from numpy.typing import NDArray
 
 from findfn.index.catalog import Catalog
+from findfn.index.network import Network
 from findfn.index.postings import Slots
 
-# Small enough that a search never waits long for the lock.
+# A save waits for the slice in hand.
 _SLICE = 8
-_LINKS = 16
-_BUILD_EFFORT = 100
+_CHECKED_AT_ONCE = 4096
+# A long fill is saved as it goes, so that short sessions add up.
+_SAVED_EVERY = 50_000
 
 
 class Graph:
-    """The catalog's writer thread calls `work`, and a search holds the catalog's lock.
-
-    Filling takes that lock too, which also leaves every core to a search while one runs.
-    """
+    """The catalog's writer thread calls `work`, and a search holds the catalog's lock."""
 
     def __init__(self, catalog: Catalog, folder: Path | None) -> None:
         self._catalog, self._folder = catalog, folder
-        self._index: hnswlib.Index | None = None
-        self._labels: set[int] = set()
+        self._network: Network | None = None
+        self._lock = threading.Lock()
         self._unsaved = 0
         self._seen_version = -1
-
-    def pending(self) -> Slots:
-        """Slots that belong in the graph and are not in it. Unsaved buffers never do."""
-        catalog = self._catalog
-        return np.flatnonzero(catalog["alive"] & ~catalog["in_graph"] & ~catalog["is_buffer"])
-
-    def nearest(self, vector: NDArray[np.float32], count: int) -> NDArray[np.int64] | None:
-        """The keys of the nearest vectors, or None if the graph cannot give them."""
-        if self._index is None:
-            return None
-        try:
-            labels, _ = self._index.knn_query(vector, min(count, len(self._labels)), 1)
-        except RuntimeError:
-            return None
-        keys: NDArray[np.int64] = labels[0].astype(np.int64)
-        return keys
+        # Pending slots whose labels have not been looked up, and those found missing.
+        self._unchecked: Slots = np.empty(0, np.intp)
+        self._missing: Slots = np.empty(0, np.intp)
 
     def __len__(self) -> int:
-        return len(self._labels)
+        return len(self._network) if self._network is not None else 0
+
+    @property
+    def breadth(self) -> int:
+        """How many neighbours to ask for, for the best 200 to be among them."""
+        return self._network.breadth if self._network is not None else 0
+
+    def pending(self) -> int:
+        return int(np.count_nonzero(self._is_pending()))
+
+    def nearest(self, vector: NDArray[np.float32], count: int) -> NDArray[np.int64] | None:
+        """The keys of the nearest vectors, or None if the graph cannot give them at once."""
+        if self._network is None or not self._lock.acquire(blocking=False):
+            return None
+        try:
+            return self._network.nearest(vector, count)
+        finally:
+            self._lock.release()
 
     def work(self) -> bool:
         """Do one slice of loading, filling or saving. False when nothing is left to do."""
         catalog = self._catalog
-        if self._index is None:
-            self._replace(self._load())
+        # A search has every core while it runs.
+        with catalog.lock:
+            pass
+        if self._network is None and self._folder:
+            self._network = Network.load(self._folder, catalog["vector"].shape[1])
+        if self._network is None or not self._network.suits(catalog.methods):
+            network = Network.blank(catalog)
+            with catalog.lock:
+                catalog["in_graph"][:] = False
+                self._network, self._seen_version = network, -1
         if self._seen_version != catalog.version:
             self._seen_version = catalog.version
-            slots = self.pending()
-            catalog["in_graph"][slots] = [k in self._labels for k in catalog["key"][slots].tolist()]
-            if (
-                len(self._labels)
-                > 1.25 * np.count_nonzero(catalog["in_graph"] & catalog["alive"]) + 200
-            ):
-                self._replace(None)
-        slots = self.pending()[:_SLICE]
-        if len(slots):
-            self._add(slots)
-        elif self._unsaved * 100 > len(self._labels):
-            self._save()
-        return len(slots) > 0
+            self._unchecked, self._missing = np.flatnonzero(self._is_pending()), self._missing[:0]
 
-    def _add(self, slots: Slots) -> None:
-        assert self._index
-        keys = self._catalog["key"][slots].tolist()
-        new = {key: slot for key, slot in zip(keys, slots, strict=True) if key not in self._labels}
-        if new:
-            vectors = self._catalog.unit_vectors(np.array(list(new.values())))
-            with self._catalog.lock:
-                if len(self._labels) + len(new) > self._index.get_max_elements():
-                    self._index.resize_index(
-                        max(len(self._labels), self._catalog.methods) * 9 // 8 + _SLICE
-                    )
-                self._index.add_items(vectors, list(new), 1)
-                self._labels.update(new)
-            self._unsaved += len(new)
-        self._catalog["in_graph"][slots] = True
+        has_work = bool(len(self._missing) or len(self._unchecked))
+        if len(self._missing):
+            self._add(self._network, self._missing[:_SLICE])
+            self._missing = self._missing[_SLICE:]
+        elif len(self._unchecked):
+            slots, self._unchecked = np.split(self._unchecked, [_CHECKED_AT_ONCE])
+            is_there = self._network.has(catalog["key"][slots])
+            catalog["in_graph"][slots] = is_there
+            self._missing = slots[~is_there]
+        if self._unsaved > (max(_SAVED_EVERY, len(self) // 4) if has_work else len(self) // 100):
+            self._unsaved = 0
+            if self._folder:
+                self._network.save(self._folder)
+        return has_work
 
-    def _replace(self, index: hnswlib.Index | None) -> None:
-        if index is None:
-            index = self._blank()
-            index.init_index(_SLICE, M=_LINKS, ef_construction=_BUILD_EFFORT)
-        labels = set(index.get_ids_list())
-        with self._catalog.lock:
-            self._catalog["in_graph"][:] = False
-            self._index, self._labels = index, labels
+    def _is_pending(self) -> NDArray[np.bool_]:
+        """Slots that belong in the graph and are not in it. Unsaved buffers never do."""
+        catalog = self._catalog
+        pending: NDArray[np.bool_] = catalog["alive"] & ~catalog["in_graph"] & ~catalog["is_buffer"]
+        return pending
 
-    def _blank(self) -> hnswlib.Index:
-        return hnswlib.Index("ip", self._catalog["vector"].shape[1])
-
-    def _load(self) -> hnswlib.Index | None:
-        """A file's name is its checksum. hnswlib's loader would crash on damaged bytes."""
-        for file in self._folder.glob("graph-*") if self._folder else ():
-            with suppress(OSError, RuntimeError):
-                if file.name == _name_for(file):
-                    index = self._blank()
-                    index.load_index(str(file))
-                    return index
-        return None
-
-    def _save(self) -> None:
-        self._unsaved = 0
-        if self._folder is None or self._index is None:
-            return
-        draft = self._folder / f"graph-draft-{uuid.uuid4().hex}"
-        # A graph that cannot be saved is only rebuilt next time.
-        with suppress(OSError):
-            draft.touch(0o600)
-            self._index.save_index(str(draft))
-            saved = draft.replace(draft.with_name(_name_for(draft)))
-            for other in set(self._folder.glob("graph-*")) - {saved}:
-                other.unlink()
-
-
-def _name_for(file: Path) -> str:
-    with file.open("rb") as content:
-        return f"graph-{hashlib.file_digest(content, 'sha256').hexdigest()[:32]}"
+    def _add(self, network: Network, slots: Slots) -> None:
+        catalog, before = self._catalog, len(network)
+        with self._lock:
+            network.add(catalog["key"][slots], catalog.vectors(slots), room=catalog.methods)
+        self._unsaved += len(network) - before
+        catalog["in_graph"][slots] = True

@@ -8,7 +8,8 @@ from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import closing
 from functools import partial
-from pathlib import Path, PurePosixPath
+from itertools import chain
+from pathlib import Path
 
 from findfn.index.catalog import Catalog
 from findfn.index.graph import Graph
@@ -57,12 +58,15 @@ class Indexer:
         with closing(self._pool):
             self._scan(News({str(root) for root in self._stores}, set(), {}))
             for store in self._stores.values():
-                seen = {job.path for job in self._scanner.seen.values() if job.store == store}
+                seen = {job.path for job in self._scanner.seen.values() if job.store is store}
                 store.update(removed=store.paths() - seen)
             while not self._inbox.closed:
                 news = self._inbox.take()
                 if news.changed or news.suspected:
                     self._scan(news)
+                # A search has the interpreter to itself.
+                with self._catalog.lock:
+                    pass
                 self._collect()
                 self._submit()
                 self._inbox.publish(self.unfinished, graph_is_full=False)
@@ -75,10 +79,12 @@ class Indexer:
                         self._inbox.sleep(None)
 
     def _scan(self, news: News) -> None:
-        started = time.thread_time()
+        started, work_before = time.time(), time.thread_time()
         differences = self._scanner.scan(news)
         if self._watcher:
-            self._watcher.follow(self._scanner.folders, time.thread_time() - started)
+            files = chain((job.file for job in differences.changed), differences.consulted)
+            self._watcher.follow(self._scanner.folders, time.thread_time() - work_before)
+            self._watcher.start(files, started)
         for file, text in differences.saved_buffers.items():
             self._inbox.forget_buffer(file, text)
         for job in differences.removed:
@@ -95,7 +101,7 @@ class Indexer:
         for start in range(0, len(differences.changed), _LOAD_FILES):
             jobs += self._without_workers(differences.changed[start : start + _LOAD_FILES])
         # Product code first, so that partial results are the useful ones.
-        jobs.sort(key=lambda job: bool(origin_of_path(PurePosixPath(job.path))))
+        jobs.sort(key=lambda job: bool(origin_of_path(job.path)))
         self._enqueue(jobs + doubtful)
 
     def _remove(self, jobs: Sequence[Job]) -> None:

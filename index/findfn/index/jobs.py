@@ -28,6 +28,6 @@ class Outcome(NamedTuple):
 
 def run_jobs(model: Path, version: str, jobs: list[Job]) -> list[Outcome]:
     # Imported here, so that only workers pay for loading the parsers.
-    from findfn.index.builder import build_records
+    from findfn.index.builder import builder_for
 
-    return build_records(model, version, jobs)
+    return builder_for(model).build(version, jobs)

@@ -34,12 +34,14 @@ def bm25(catalog: Catalog, words: Sequence[str]) -> Lexical:
     rarity, is_present = np.zeros(len(words), np.float32), np.zeros(len(words), bool)
     for index, word in enumerate(words):
         slots, counts = catalog.terms.find(word_term(word))
-        slots, counts = slots[alive[slots]], counts[alive[slots]]
+        if catalog.methods < len(alive):
+            is_alive = alive[slots]
+            slots, counts = slots[is_alive], counts[is_alive]
         rarity[index] = math.log(1 + (catalog.methods - len(slots) + 0.5) / (len(slots) + 0.5))
         is_present[index] = len(slots) > 0
-        size = 1 - _LENGTH_EFFECT + _LENGTH_EFFECT * lengths[slots] / catalog.average_length
-        scores[slots] += rarity[index] * counts / (counts + _SATURATION * size)
-        held[slots] |= 1 << index
+        size = 1 - _LENGTH_EFFECT + _LENGTH_EFFECT / catalog.average_length * lengths[slots]
+        np.add.at(scores, slots, rarity[index] * counts / (counts + _SATURATION * size))
+        np.add.at(held, slots, np.uint32(1 << index))
     return Lexical(scores, held, rarity, is_present)
 
 

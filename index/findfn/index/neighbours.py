@@ -12,17 +12,26 @@ Scores = NDArray[np.float32]
 
 # No fewer than a request's largest limit.
 CANDIDATES = 200
-# One neighbour from the graph costs about as much as scanning this many vectors.
-_GRAPH_COST = 8
+# Below this share of all slots, picking vectors out costs less than scanning them all.
+_FEW = 1 / 8
+_SAMPLE_STEP = 16
 
 
 def near(catalog: Catalog, graph: Graph, vector: Scores, allowed: Mask, preferred: Mask) -> Slots:
-    """Allowed slots, among them the nearest `CANDIDATES` preferred ones."""
+    """Allowed slots, among them the nearest `CANDIDATES` preferred ones and the nearest of all."""
     if not vector.any():
         return np.empty(0, np.intp)
-    in_graph = allowed & catalog["in_graph"]
-    found = _from_graph(catalog, graph, vector, in_graph, in_graph & preferred)
-    return np.concatenate([found, np.flatnonzero(allowed & ~in_graph)])
+    few = _FEW * len(allowed)
+    if np.count_nonzero(allowed) < few:
+        return np.flatnonzero(allowed)
+    preferred = preferred & allowed
+    outside = allowed & ~catalog["in_graph"]
+    if np.count_nonzero(outside) < few:
+        found = _from_graph(catalog, graph, vector, preferred if preferred.any() else allowed)
+        if found is not None:
+            return np.concatenate([found[allowed[found] & ~outside[found]], outside.nonzero()[0]])
+    scores = catalog.similarities(slice(None), vector)
+    return np.union1d(best_of_all(scores, preferred), best_of_all(scores, allowed))
 
 
 def best(slots: Slots, scores: Scores, count: int = CANDIDATES) -> Slots:
@@ -30,19 +39,21 @@ def best(slots: Slots, scores: Scores, count: int = CANDIDATES) -> Slots:
     return slots if len(slots) <= count else slots[scores >= np.partition(scores, -count)[-count]]
 
 
-def _from_graph(
-    catalog: Catalog, graph: Graph, vector: Scores, allowed: Mask, preferred: Mask
-) -> Slots:
-    """Ask for more until enough are preferred, or until scanning them all is cheaper."""
-    total = np.count_nonzero(allowed)
-    preferred = preferred if preferred.any() else allowed
-    wanted = min(CANDIDATES, int(np.count_nonzero(preferred)))
-    count = 2 * CANDIDATES
-    while total * _GRAPH_COST > len(graph) and (keys := graph.nearest(vector, count)) is not None:
-        slots = catalog.slots_of(keys)
-        if np.count_nonzero(preferred[slots]) >= wanted or count >= len(graph):
-            return slots[allowed[slots]]
-        count *= 3
-        if count * _GRAPH_COST > total:
-            break
-    return np.flatnonzero(allowed)
+def best_of_all(scores: Scores, among: Mask) -> Slots:
+    """As `best`, with a score for every slot."""
+    # What the best of a sample reach, the best of all reach too.
+    sample = scores[::_SAMPLE_STEP][among[::_SAMPLE_STEP]]
+    if len(sample) > CANDIDATES:
+        among = among & (scores >= np.partition(sample, -CANDIDATES)[-CANDIDATES])
+    slots = np.flatnonzero(among)
+    return best(slots, scores[slots])
+
+
+def _from_graph(catalog: Catalog, graph: Graph, vector: Scores, preferred: Mask) -> Slots | None:
+    """None if the graph would not give enough preferred slots sooner than a scan."""
+    total = int(np.count_nonzero(preferred))
+    count = graph.breadth * catalog.methods // total
+    if count > 2 * graph.breadth or (keys := graph.nearest(vector, count)) is None:
+        return None
+    slots = catalog.slots_of(keys)
+    return slots if np.count_nonzero(preferred[slots]) >= min(CANDIDATES, total) else None

@@ -22,6 +22,9 @@ Result = TypeVar("Result")
 
 _ATTEMPTS = 3
 _KILLED = (-9, -15)
+# A syntax tree is many small blocks, all freed together. glibc then keeps them for the next tree.
+_ALLOCATOR = {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=60000:glibc.malloc.top_pad=8000000"}
+_early: list[subprocess.Popen[bytes]] = []
 
 
 class Crash(NamedTuple):
@@ -34,6 +37,22 @@ def default_size() -> int:
     return min(os.cpu_count() or 1, 4)
 
 
+def start_early() -> None:
+    """Start workers for the next pool, which load their libraries while the caller loads its own."""
+    _early.extend(_spawn() for _ in range(min(2, default_size())))
+
+
+def _spawn() -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", worker.__name__],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        # Anywhere but the workspace, which an empty entry in PYTHONPATH would expose.
+        cwd=Path(sys.executable).anchor,
+        env={**_ALLOCATOR, **os.environ, "OPENBLAS_NUM_THREADS": "1"},
+    )
+
+
 class Pool:
     def __init__(self, size: int) -> None:
         self.size = size
@@ -41,8 +60,10 @@ class Pool:
         self._workers = [_Worker() for _ in range(size)]
         # Last in, first out: light work keeps to the one worker that is warm.
         self._free: queue.LifoQueue[_Worker] = queue.LifoQueue()
-        for each in self._workers:
+        for each in reversed(self._workers):
             self._free.put(each)
+        while _early:
+            _Worker().stop()
 
     def submit(
         self, function: Callable[[list[Item]], list[Result]], items: list[Item]
@@ -79,19 +100,12 @@ class _DiedError(Exception):
 class _Worker:
     def __init__(self) -> None:
         self.closed = False
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process = _early.pop() if _early else None
 
     def call(self, function: Callable[..., Result], *arguments: Any) -> Result:
         if self.closed:
             raise RuntimeError("the pool is closed")
-        process = self._process = self._process or subprocess.Popen(
-            [sys.executable, "-P", "-m", worker.__name__],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            # Anywhere but the workspace, which an empty entry in PYTHONPATH would expose.
-            cwd=Path(sys.executable).anchor,
-            env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
-        )
+        process = self._process = self._process or _spawn()
         assert process.stdin and process.stdout
         try:
             pickle.dump((function, arguments), process.stdin, pickle.HIGHEST_PROTOCOL)

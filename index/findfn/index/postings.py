@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 _COUNT_BITS = 6
 _COUNT_MASK = (1 << _COUNT_BITS) - 1
 _SLOT_MASK = (1 << 32) - 1 - _COUNT_MASK
+# Merging past this would hold up a save, and need twice the memory for a moment.
+_LARGE_RUN = 8_000_000
 
 Slots = NDArray[np.intp]
 
@@ -20,14 +22,18 @@ class Postings:
 
     runs: tuple[NDArray[np.uint64], ...] = ()
 
-    def added(self, terms: NDArray[Any], slots: Slots, counts: NDArray[np.uint8]) -> Self:
-        run = terms.astype(np.uint64) << 32 | slots.astype(np.uint64) << _COUNT_BITS | counts
-        runs = list(self.runs)
+    def added(self, terms: NDArray[Any], slots: NDArray[Any], counts: NDArray[np.uint8]) -> Self:
+        run = terms.astype(np.uint64)
+        run <<= 32
+        run |= slots.astype(np.uint32) << _COUNT_BITS | counts
+        runs, joined, size = list(self.runs), [run], len(run)
         # Merging runs of like size keeps them few, and a small change cheap.
-        while runs and len(runs[-1]) <= 2 * len(run):
-            run = np.concatenate([runs.pop(), run])
+        while runs and len(runs[-1]) <= min(2 * size, _LARGE_RUN - size):
+            joined.append(runs.pop())
+            size += len(joined[-1])
+        run = np.concatenate(joined) if len(joined) > 1 else run
         run.sort()
-        return type(self)((*runs, run.view(np.uint64)))
+        return type(self)((*runs, run))
 
     def renumbered(self, new_slots: Slots) -> Self:
         """Move each slot to its new number, in the same order. A negative number drops it."""
@@ -55,17 +61,18 @@ class Postings:
             found |= run.searchsorted(lows) < run.searchsorted(lows | 0xFFFFFFFF)
         return found
 
-    def find_any(self, terms: NDArray[Any]) -> Slots:
-        """The slots that hold any of many rare terms."""
+    def find_any(self, terms: NDArray[Any]) -> tuple[Slots, NDArray[np.intp]]:
+        """The slots that hold any of many rare terms, and the index of the term that each holds."""
         lows = terms.astype(np.uint64) << 32
-        found = [np.empty(0, np.uint64)]
+        found, asked = [np.empty(0, np.uint64)], [np.empty(0, np.intp)]
         for run in self.runs:
             starts = run.searchsorted(lows)
             sizes = run.searchsorted(lows | 0xFFFFFFFF) - starts
             offsets = np.repeat(starts - (sizes.cumsum() - sizes), sizes)
             found.append(run[offsets + np.arange(len(offsets))])
-        return _slots(np.concatenate(found))
+            asked.append(np.arange(len(terms)).repeat(sizes))
+        return _slots(np.concatenate(found)), np.concatenate(asked)
 
 
 def _slots(postings: NDArray[np.uint64]) -> Slots:
-    return ((postings & _SLOT_MASK) >> _COUNT_BITS).astype(np.intp)
+    return ((postings & _SLOT_MASK) >> _COUNT_BITS).view(np.intp)

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from findfn.encoder.encoder import Encoder
 from findfn.encoder.reranker import Reranker
 from findfn.index.candidates import FirstStage
 from findfn.index.catalog import Catalog
 from findfn.index.evidence import Columns, gather, gather_final
 from findfn.index.graph import Graph
 from findfn.index.matching import Matches
+from findfn.index.model import Model
 from findfn.index.neighbours import Mask, Scores
 from findfn.index.postings import Slots
 from findfn.index.query import Query
@@ -41,19 +41,17 @@ class Shortlist(NamedTuple):
 
 
 class Ranker:
-    def __init__(
-        self, catalog: Catalog, graph: Graph, encoder: Encoder, reranker: Reranker
-    ) -> None:
+    def __init__(self, catalog: Catalog, graph: Graph, model: Model, reranker: Reranker) -> None:
         self._reranker = reranker
-        self._catalog, self._graph, self._encoder = catalog, graph, encoder
+        self._catalog, self._graph, self._model = catalog, graph, model
 
     def rank(self, query: Query, allowed: Mask) -> Ranking:
         wanted = self._wanted(query.asks_for, query.asks_only_for)
         first = FirstStage(self._catalog, self._graph, allowed, wanted)
         if query.ranker == "semantic":
-            ranked = self._in_order(*first.semantic(self._encoder.embed_query(query.subject)[0]))
+            ranked = self._in_order(*first.semantic(self._model.embed_query(query.subject)))
             return self._copies_last(ranked)
-        reading = Reading.of(query.subject, self._encoder, self._catalog)
+        reading = Reading.of(query.subject, self._model, self._catalog)
         if query.ranker == "lexical":
             ranked = self._in_order(*first.lexical(reading))
         else:
@@ -66,7 +64,7 @@ class Ranker:
 
     def similar(self, slot: int, allowed: Mask) -> Ranking:
         wanted = self._wanted(Origin(int(self._catalog["origin"][slot])))
-        vector = self._catalog.unit_vectors(np.array([slot]))[0]
+        vector = self._catalog.vectors(np.array([slot]))[0]
         return self._in_order(
             *FirstStage(self._catalog, self._graph, allowed, wanted).semantic(vector)
         )
@@ -74,17 +72,17 @@ class Ranker:
     def shortlist_for_fitting(self, query: Query) -> Shortlist:
         wanted = self._wanted(Origin.PRODUCT)
         first = FirstStage(self._catalog, self._graph, self._catalog["alive"], wanted)
-        reading = Reading.of(query.subject, self._encoder, self._catalog)
+        reading = Reading.of(query.subject, self._model, self._catalog)
         return self._shortlist(reading, self._in_order(*first.fused(reading)))
 
     def passage(self, slot: int) -> tuple[int, ...]:
         method = self._catalog.details(slot)
-        words = body_words(self._catalog.text(slot), self._encoder.tokenizer)
+        words = body_words(self._catalog.text(slot), self._model.words.tokenizer)
         return self._reranker.passages.method(method.container, method.name, method.summary, words)
 
     def _shortlist(self, reading: Reading, ranked: Ranking) -> Shortlist:
         slots, scores = ranked.slots[:SHORTLIST], ranked.scores[:SHORTLIST]
-        matches = Matches(reading, [self._catalog.text(slot) for slot in slots], self._encoder)
+        matches = Matches(reading, [self._catalog.text(slot) for slot in slots], self._model.words)
         return Shortlist(slots, gather(self._catalog, reading, slots, scores, matches), matches)
 
     def _rescore(self, reading: Reading, ranked: Ranking, wanted: Mask) -> Ranking:

@@ -7,9 +7,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from findfn.encoder.encoder import Encoder
 from findfn.index.catalog import Catalog
 from findfn.index.lexical import MAX_WORDS, Lexical, bm25, corrections
+from findfn.index.model import Model
 from findfn.index.terms import word_term
 from findfn.parsing.words import content_words, split_words
 
@@ -25,8 +25,8 @@ class Reading:
     weights: NDArray[np.float32]
 
     @classmethod
-    def of(cls, text: str, encoder: Encoder, catalog: Catalog) -> Self:
-        tokenizer = encoder.tokenizer
+    def of(cls, text: str, model: Model, catalog: Catalog) -> Self:
+        tokenizer = model.words.tokenizer
         words = split_words(text)
         fixed = corrections(catalog, [word for word in words if len(tokenizer.word(word)) != 1])
         if fixed:
@@ -34,7 +34,9 @@ class Reading:
         by_stem = {word_term(word): word for word in content_words(text) or words}
         words = list(by_stem.values())[:MAX_WORDS]
         lexical = bm25(catalog, words)
-        vector, attention = encoder.embed_query(text)
+        vector, attention = model.words.embed_query(text)
+        if model.embedder:
+            vector = model.embed_query(text)
 
         pieces = [
             (piece, attention.get(piece, 0), rarity / len(tokenizer.word(word)))

@@ -1,17 +1,12 @@
 """Everything that the index keeps of one file, packed to be stored and loaded in bulk."""
 
 import marshal
-import zlib
-from collections.abc import Sequence
-from itertools import accumulate, chain
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from findfn.index.terms import call_term, file_terms
-from findfn.parsing.method import Method, Position, Span
-from findfn.parsing.origin import Origin
+from findfn.parsing.method import Position, Span
 
 ROW = np.dtype(
     [
@@ -24,11 +19,14 @@ ROW = np.dtype(
         # The term of its callers, and a hash that its copies share.
         ("call_term", "<u4"),
         ("copy_key", "<u4"),
+        # Where its details and then its text lie in the record's contents.
         ("details_start", "<u4"),
         ("text_start", "<u4"),
-        ("text_size", "<u4"),
+        ("text_end", "<u4"),
     ]
 )
+
+_new = tuple.__new__
 
 
 class Record(NamedTuple):
@@ -42,8 +40,12 @@ class Record(NamedTuple):
     vectors: bytes = b""
     terms: bytes = b""
     counts: bytes = b""
-    details: bytes = b""
-    text: bytes = b""
+    contents: bytes = b""
+
+    @property
+    def size(self) -> int:
+        """The number of methods."""
+        return len(self.rows) // ROW.itemsize
 
     def vectors_by_key(self) -> dict[int, bytes]:
         keys = np.frombuffer(self.rows, ROW)["key"].tolist()
@@ -62,51 +64,33 @@ class Details(NamedTuple):
     name_range: Span
 
 
-def pack_methods(
-    path: str,
-    methods: Sequence[Method],
-    keys: Sequence[int],
-    texts: Sequence[bytes],
-    origin: Origin,
-) -> dict[str, bytes]:
-    """The fields of a record that describe its methods, but for the vectors."""
-    details = [
-        marshal.dumps(
-            (m.name, m.container, m.signature, m.summary, *chain(*m.range, *m.name_range)), 4
-        )
-        for m in methods
-    ]
-    terms = file_terms(path, methods)
-    rows = np.zeros(len(methods), ROW)
-    rows["key"] = keys
-    rows["origin"] = [origin | Origin.TEST if m.is_test else origin for m in methods]
-    rows["has_body"] = [m.has_body for m in methods]
-    rows["term_count"], rows["length"] = terms.sizes, terms.lengths
-    rows["call_term"] = [call_term(m.name) for m in methods]
-    rows["copy_key"] = [zlib.crc32(b"".join([m.name.encode(), *m.code.split()])) for m in methods]
-    rows["details_start"] = _starts(details)
-    rows["text_start"], rows["text_size"] = _starts(texts), list(map(len, texts))
-    return {
-        "rows": rows.tobytes(),
-        "terms": terms.terms.tobytes(),
-        "counts": terms.counts.tobytes(),
-        "details": b"".join(details),
-        "text": b"".join(texts),
-    }
+def unpack_details(data: bytes) -> Details:
+    fields = marshal.loads(data)
+    start, end, name_start, name_end = (
+        _new(Position, fields[at : at + 4]) for at in (4, 8, 12, 16)
+    )
+    return _new(Details, (*fields[:4], Span(start, end), Span(name_start, name_end)))
 
 
-def _starts(pieces: Sequence[bytes]) -> list[int]:
-    return list(accumulate(map(len, pieces), initial=0))[:-1]
+def vector_type(dimension: int) -> np.dtype[np.void]:
+    """`vector` times `scale` is a unit vector, and that times `norm` is the model's vector."""
+    return np.dtype([("vector", "i1", dimension), ("scale", "<f4"), ("norm", "<f4")])
 
 
-def unpack_details(details: bytes, start: int) -> Details:
-    name, container, signature, summary, *numbers = marshal.loads(memoryview(details)[start:])
-    points = [Position(*numbers[at : at + 4]) for at in range(0, 16, 4)]
-    return Details(name, container, signature, summary, Span(*points[:2]), Span(*points[2:]))
+def pack_vectors(vectors: NDArray[np.float32]) -> list[bytes]:
+    vectors = np.nan_to_num(vectors)
+    packed = np.empty(len(vectors), vector_type(vectors.shape[1]))
+    values = quantise(vectors)
+    packed["vector"] = values
+    packed["scale"] = 1 / np.linalg.norm(values, axis=1).clip(min=1)
+    # Rounded, so that the norm of a unit vector is exactly 1.
+    packed["norm"] = np.linalg.norm(vectors, axis=1).round(4)
+    each: list[bytes] = packed.view(f"V{packed.itemsize}").tolist()
+    return each
 
 
-def quantise(vectors: NDArray[np.float32]) -> NDArray[np.int8]:
-    """Only the direction is kept, so no scale is stored."""
-    peaks = np.abs(vectors).max(axis=1, keepdims=True, initial=1e-9)
-    quantised: NDArray[np.int8] = np.nan_to_num(vectors * (127 / peaks)).round().astype(np.int8)
-    return quantised
+def quantise(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Whole numbers that fit in int8, in the direction of each vector."""
+    peaks = np.abs(vectors).max(axis=-1, keepdims=True, initial=1e-9)
+    values: NDArray[np.float32] = np.rint(vectors * (127 / peaks))
+    return values

@@ -1,7 +1,7 @@
 """Compare dirty paths with what was last seen there."""
 
 import os
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
@@ -11,7 +11,7 @@ from findfn.index.inbox import News
 from findfn.index.jobs import Job
 from findfn.index.settings import Settings
 from findfn.index.store import Store
-from findfn.index.walk import RULE_FILES, Listing, is_within, walk
+from findfn.index.walk import RULE_FILES, Listing, Stamp, is_shut_out, is_within, walk
 from findfn.parsing.languages import detect
 
 
@@ -22,6 +22,7 @@ class Differences:
     doubtful: list[Job] = field(default_factory=list)
     removed: list[Job] = field(default_factory=list)
     saved_buffers: dict[str, str] = field(default_factory=dict)
+    consulted: list[str] = field(default_factory=list)
 
 
 class Scanner:
@@ -33,25 +34,30 @@ class Scanner:
         self._stores = stores
         self._roots = sorted(stores, key=lambda root: -len(root.parts))
         self._settings = settings
+        self._shut_out: set[str] = set()
         self._buffer_versions = count()
 
     def scan(self, news: News) -> Differences:
         named = news.changed | news.suspected
         dirty = named | {os.path.dirname(p) for p in named if os.path.basename(p) in RULE_FILES}
+        shut_out = {str(root) for root in self._roots if is_shut_out(root)}
+        dirty |= shut_out ^ self._shut_out
+        self._shut_out = shut_out
         if dirty.isdisjoint(self.folders):
             before = [path for path in dirty if path in self.seen]
         else:
             before = [file for file in self.seen if is_within(file, dirty)]
             self.folders = {folder for folder in self.folders if not is_within(folder, dirty)}
 
+        differences = Differences()
         found: dict[str, Job] = {}
         for root in self._roots:
             listing = self._list(root, dirty)
             self.folders |= listing.folders
-            found |= {file: self._job(file, root, stamp) for file, stamp in listing.files.items()}
-            for path, reason in listing.skipped.items():
-                found[path] = self._job(path, root, (0,))._replace(skipped=reason)
-        differences = Differences()
+            differences.consulted += listing.consulted
+            found |= self._jobs(root, listing.files)
+            for path, unread in self._jobs(root, dict.fromkeys(listing.skipped, (0,))).items():
+                found[path] = unread._replace(skipped=listing.skipped[path])
         for file, text in news.buffers.items():
             if not is_within(file, dirty):
                 continue
@@ -83,9 +89,12 @@ class Scanner:
             return Listing()
         return walk(root, only, self._roots, self._settings.exclude)
 
-    def _job(self, file: str, root: Path, stamp: Sequence[int]) -> Job:
-        path = file[len(str(root)) :].lstrip(os.sep).replace(os.sep, "/")
-        return Job(file, path, tuple(stamp), self._stores.get(root))
+    def _jobs(self, root: Path, stamps: Mapping[str, Stamp]) -> dict[str, Job]:
+        start, store = len(os.path.join(root, "")), self._stores.get(root)
+        return {
+            file: Job(file, file[start:].replace(os.sep, "/"), stamp, store)
+            for file, stamp in stamps.items()
+        }
 
     def _new_buffer(self, file: str, text: str) -> Job | None:
         """A buffer that the walk did not find: never saved, or open without any folder."""
@@ -93,10 +102,10 @@ class Scanner:
         if not detect(path, text):
             return None
         if not self._roots:
-            return self._job(file, path.parent, ())
+            return self._jobs(path.parent, {file: ()})[file]
         if os.path.lexists(file) or str(path.parent) not in self.folders:
             return None
-        return self._job(file, next(filter(path.is_relative_to, self._roots)), ())
+        return self._jobs(next(filter(path.is_relative_to, self._roots)), {file: ()})[file]
 
 
 def _matches_disk(file: str, text: str) -> bool:

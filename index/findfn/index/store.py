@@ -28,6 +28,7 @@ _RETIRED_VECTORS = {"edited": 200, "replaced": 50_000}
 _METHODS_IN_AN_EDIT = 2
 _ATTEMPTS = 5
 _SCHEMA = """
+PRAGMA page_size = 16384;
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = OFF;
 CREATE TABLE IF NOT EXISTS files (path BLOB PRIMARY KEY, record BLOB);
@@ -36,7 +37,7 @@ CREATE TABLE IF NOT EXISTS replaced (key INTEGER UNIQUE, vector BLOB);
 """
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Store:
     folder: Path
 
@@ -84,10 +85,14 @@ class Store:
                         with suppress(OSError):
                             os.unlink(f"{database}{suffix}")
             time.sleep(0.02 * attempt)
-        raise FindfnError(
-            f"cannot write the index in {self.folder}: {problem}. Check that the folder is writable "
-            "and the disk is not full, or set FINDFN_CACHE_DIR."
-        )
+        raise unwritable(self.folder, problem)
+
+
+def unwritable(folder: Path, problem: Exception | None) -> FindfnError:
+    return FindfnError(
+        f"cannot write the index in {folder}: {problem}. Check that the folder is writable "
+        "and the disk is not full, or set FINDFN_CACHE_DIR."
+    )
 
 
 def _records(db: sqlite3.Connection, paths: Collection[str]) -> dict[str, Record]:

@@ -5,34 +5,11 @@ each line of the source.
 """
 
 from array import array
-from collections.abc import Callable
 
-from findfn.encoder.tokenizer import Tokenizer, place_words
-from findfn.index.terms import doc_words
-from findfn.parsing.memo import memoised
-from findfn.parsing.method import Method
-from findfn.parsing.words import LINE_END, split_words
+from findfn.encoder.tokenizer import Tokenizer
+from findfn.parsing.words import LINE_END
 
 NAME, PLACE, DOC, BODY = range(4)
-_MAX_DOC_WORDS = 80
-_MAX_BODY_WORDS = 3000
-
-
-def text_packer(tokenizer: Tokenizer) -> Callable[[str, Method], bytes]:
-    @memoised
-    def packed(word: str) -> bytes:
-        return array("H", (0,) if word == LINE_END else tokenizer.word(word)).tobytes()
-
-    def pack(path: str, method: Method) -> bytes:
-        words = (
-            *(*split_words(method.name), LINE_END),
-            *(*place_words(path, method.container), LINE_END),
-            *(*doc_words(method)[:_MAX_DOC_WORDS], LINE_END),
-            *(*method.words[:_MAX_BODY_WORDS], LINE_END),
-        )
-        return b"".join(map(packed, words))
-
-    return pack
 
 
 def body_words(text: bytes, tokenizer: Tokenizer) -> list[str]:

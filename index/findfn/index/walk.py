@@ -6,12 +6,11 @@ import stat
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
 import rignore
 from pathspec import GitIgnoreSpec
 
-from findfn.parsing.languages import detect
+from findfn.parsing.languages import detect, may_be_source
 
 _NEVER = frozenset({".git", ".hg", ".svn", ".jj", "node_modules", "__pycache__"})
 _UNDECODED = re.compile("[\udc80-\udcff]")
@@ -20,13 +19,9 @@ _ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
 RULE_FILES = frozenset({".gitignore", ".git", *_ENVIRONMENT_MARKERS})
 
 
-class Stamp(NamedTuple):
-    """Changes whenever a file's content may have. ctime shows an edit that restores mtime."""
-
-    size: int
-    mtime: int
-    ctime: int
-    inode: int
+# Size, mtime, ctime and inode. It changes whenever a file's content may have: ctime shows an edit
+# that restores mtime.
+Stamp = tuple[int, ...]
 
 
 @dataclass
@@ -35,10 +30,12 @@ class Listing:
     folders: set[str] = field(default_factory=set)
     # Files and folders that cannot be read, with the reason.
     skipped: dict[str, str] = field(default_factory=dict)
+    # Other files whose text decided the listing: rules, and those that might have been scripts.
+    consulted: list[str] = field(default_factory=list)
 
 
 def stamp_of(status: os.stat_result) -> Stamp:
-    return Stamp(status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
 
 
 def repository_of(folder: Path) -> Path | None:
@@ -64,87 +61,127 @@ def walk(
 
     `only` narrows the walk to some files and folders, still under the rules of those above them.
     """
-    on_the_way = {str(parent) for path in only or () for parent in Path(path).parents}
-    excluded = GitIgnoreSpec.from_lines(exclude)
-    listing = Listing()
-
-    def is_wanted(path: str) -> bool:
-        return only is None or is_within(path, only)
-
-    def enter(folder: str) -> bool:
-        try:
-            names = os.listdir(folder)
-        except PermissionError:
-            listing.skipped[folder] = "unreadable"
-            return False
-        except OSError:
-            return False
-        if folder != str(root) and _is_foreign(folder, names):
-            return False
-        listing.folders.add(folder)
-        # rignore passes over such names without showing them to us.
-        for name in names:
-            if not name.isascii() and _UNDECODED.search(name):
-                path = os.path.join(folder, name)
-                if is_wanted(path) and (detect(Path(name)) or os.path.isdir(path)):
-                    listing.skipped[path] = "name is not UTF-8"
-        return True
-
-    def is_done_with(entry: Path) -> bool:
-        """Called for each entry that git would not ignore. False enters a folder."""
-        path = str(entry)
-        if path not in on_the_way and not is_wanted(path):
-            return True
-        try:
-            status = os.lstat(path)
-        except OSError:
-            return True
-        is_folder = stat.S_ISDIR(status.st_mode)
-        if exclude and excluded.match_file(entry.relative_to(root).as_posix() + "/" * is_folder):
-            return True
-        if is_folder:
-            return entry.name in _NEVER or entry in other_roots or not enter(path)
-        if stat.S_ISREG(status.st_mode) and _is_source(entry):
-            listing.files[path] = stamp_of(status)
-        return True
-
+    walker = _Walker(root, only, other_roots, exclude)
     # Listed even while it is missing, so that its return is noticed.
-    listing.folders.add(str(root))
-    if not enter(str(root)):
-        return listing
+    walker.listing.folders.add(str(root))
+    if not walker.enter(str(root)):
+        return walker.listing
     in_repository = repository_of(root) is not None
-    walker = rignore.walk(
+    entries = rignore.walk(
         root,
         ignore_hidden=False,
         read_ignore_files=False,
         read_parents_ignores=in_repository,
-        require_git=in_repository,
-        should_exclude_entry=is_done_with,
+        require_git=in_repository or is_shut_out(root),
+        should_exclude_entry=walker.is_done_with,
     )
     while True:
         try:
-            next(walker)
+            next(entries)
         except StopIteration:
-            return listing
+            return walker.listing
         except (OSError, ValueError):
             # An entry that vanished, or a broken rule. The walk can go on.
             continue
 
 
-def _is_foreign(folder: str, names: list[str]) -> bool:
-    """A virtual environment, or a second checkout of the same repository."""
-    if any(marker in names for marker in _ENVIRONMENT_MARKERS):
+def is_shut_out(root: Path) -> bool:
+    """Whether its `.gitignore` ignores all that it shows, as in Debian's copy of Linux.
+
+    Outside a repository, such rules were written for another checkout, and are not followed.
+    """
+    try:
+        lines = (root / ".gitignore").read_text("utf-8-sig", "replace").splitlines()
+        if {"*", "/*"}.isdisjoint(lines):
+            return False
+        with os.scandir(root) as entries:
+            names = [entry.name + "/" * entry.is_dir() for entry in entries]
+        rules = GitIgnoreSpec.from_lines(lines)
+    except (OSError, ValueError, re.error):
+        return False
+    return all(name.startswith(".") or rules.match_file(name) for name in names)
+
+
+class _Walker:
+    def __init__(
+        self,
+        root: Path,
+        only: Collection[str] | None,
+        other_roots: Collection[Path],
+        exclude: Sequence[str],
+    ) -> None:
+        self.listing = Listing()
+        self._root, self._only = root, only
+        self._other_roots = set(map(str, other_roots))
+        self._on_the_way = {str(parent) for path in only or () for parent in Path(path).parents}
+        self._excluded = GitIgnoreSpec.from_lines(exclude) if exclude else None
+        # The folders and possible sources in the folders entered, until rignore comes to them.
+        self._entries: dict[str, os.DirEntry[str]] = {}
+
+    def enter(self, folder: str) -> bool:
+        try:
+            with os.scandir(folder) as found:
+                entries = {entry.name: entry for entry in found}
+        except PermissionError:
+            self.listing.skipped[folder] = "unreadable"
+            return False
+        except OSError:
+            return False
+        if _is_foreign(folder, entries) and folder != str(self._root):
+            return False
+        self.listing.folders.add(folder)
+        if ".gitignore" in entries:
+            self.listing.consulted.append(entries[".gitignore"].path)
+        for name, entry in entries.items():
+            if not (may_be_source(name) or entry.is_dir(follow_symlinks=False)):
+                continue
+            if self._only is not None and not self._is_wanted(entry.path):
+                continue
+            if name.isascii() or not _UNDECODED.search(name):
+                self._entries[entry.path] = entry
+            # rignore passes over such names without showing them to us.
+            elif detect(Path(name)) or entry.is_dir():
+                self.listing.skipped[entry.path] = "name is not UTF-8"
         return True
+
+    def is_done_with(self, place: Path) -> bool:
+        """Called for each entry that git would not ignore. False enters a folder."""
+        path = str(place)
+        if (entry := self._entries.pop(path, None)) is None:
+            return True
+        is_folder = entry.is_dir(follow_symlinks=False)
+        if self._excluded and self._excluded.match_file(
+            place.relative_to(self._root).as_posix() + "/" * is_folder
+        ):
+            return True
+        if is_folder:
+            return entry.name in _NEVER or path in self._other_roots or not self.enter(path)
+        try:
+            status = os.lstat(path)
+        except OSError:
+            return True
+        if stat.S_ISREG(status.st_mode):
+            if 0 < entry.name.rfind(".") < len(entry.name) - 1 or detect(place, _first_line(path)):
+                self.listing.files[path] = stamp_of(status)
+            else:
+                self.listing.consulted.append(path)
+        return True
+
+    def _is_wanted(self, path: str) -> bool:
+        return path in self._on_the_way or is_within(path, self._only or ())
+
+
+def _is_foreign(folder: str, names: Collection[str]) -> bool:
+    """A virtual environment, or a second checkout of the same repository."""
+    if any(map(names.__contains__, _ENVIRONMENT_MARKERS)):
+        return True
+    if ".git" not in names:
+        return False
     link = os.path.join(folder, ".git")
-    is_linked = ".git" in names and os.path.isfile(link)
-    return is_linked and Path(_first_line(link)).parent.name == "worktrees"
+    return os.path.isfile(link) and Path(_first_line(link)).parent.name == "worktrees"
 
 
-def _is_source(path: Path) -> bool:
-    return detect(path, "" if path.suffix else _first_line(path)) is not None
-
-
-def _first_line(path: Path | str) -> str:
+def _first_line(path: str) -> str:
     try:
         with open(path, encoding="utf-8-sig", errors="replace") as file:
             return file.readline(4096)

@@ -5,7 +5,8 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,6 +25,9 @@ _FLOOD = 2000
 _POLL_SECONDS = 1.0
 _RETRY_SECONDS = 30.0
 _DELETED = 3
+_OUTER_RULES = (".gitignore", "exclude")
+# The coarsest file times in use, which are FAT's.
+_TICK_SECONDS = 2
 
 
 class Watcher:
@@ -37,6 +41,7 @@ class Watcher:
         self._watched: set[str] = set()
         self._notify: RustNotify | None = None
         self._scan_seconds = 0.0
+        self._first_scan: tuple[frozenset[str], Iterable[str], float] | None = None
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._run, name="findfn-watcher", daemon=True)
 
@@ -44,7 +49,11 @@ class Watcher:
         """Watch these folders from now on. `scan_seconds` is what the last scan cost."""
         self._wanted = frozenset(folders if _EACH_FOLDER else self._roots)
         self._scan_seconds = scan_seconds
+
+    def start(self, files: Iterable[str], read_since: float) -> None:
+        """After the first scan, with the files that it looked at. Later calls do nothing."""
         if self._thread.ident is None:
+            self._first_scan = (self._wanted, files, read_since)
             self._thread.start()
 
     def close(self) -> None:
@@ -66,7 +75,7 @@ class Watcher:
             except (OSError, RuntimeError) as error:
                 # Out of watches, or a folder or an event that watchfiles cannot handle.
                 self._release()
-                self._watched = set()
+                self._watched, self._first_scan = set(), None
                 self._report(self._roots)
                 if isinstance(error, FileNotFoundError | RuntimeError):
                     self._stop.wait(_POLL_SECONDS / 2)
@@ -84,7 +93,15 @@ class Watcher:
         self._read(timeout_ms=1)
         self._release()
         # Files may have arrived in a folder between its listing and its watch.
-        self._report(wanted - self._watched)
+        unwatched = wanted - self._watched
+        if self._first_scan and _EACH_FOLDER:
+            # Their times tell, for a tenth of what listing them again would cost.
+            folders, files, since = self._first_scan
+            outer = (os.path.join(up, name) for up in self._rule_folders for name in _OUTER_RULES)
+            if not _touched(chain(self._rule_folders, filter(os.path.exists, outer)), since):
+                unwatched = unwatched - folders | _touched(chain(folders, files), since)
+        self._first_scan = None
+        self._report(unwatched)
         self._notify, self._watched = notify, set(wanted)
 
     def _read(self, timeout_ms: int) -> None:
@@ -95,8 +112,7 @@ class Watcher:
         self._watched -= {path for kind, path in changes if kind == _DELETED}
         paths = {path for _, path in changes}
         outer_rules = any(
-            os.path.dirname(path) in self._rule_folders
-            and os.path.basename(path) in (".gitignore", "exclude")
+            os.path.dirname(path) in self._rule_folders and os.path.basename(path) in _OUTER_RULES
             for path in paths
         )
         self._report(self._roots if outer_rules or len(paths) > _FLOOD else paths)
@@ -105,6 +121,16 @@ class Watcher:
         if self._notify:
             self._notify.close()
             self._notify = None
+
+
+def _touched(paths: Iterable[str], since: float) -> set[str]:
+    def is_touched(path: str) -> bool:
+        try:
+            return os.lstat(path).st_ctime >= since - _TICK_SECONDS
+        except OSError:
+            return True
+
+    return set(filter(is_touched, paths))
 
 
 def _rule_folders(root: Path) -> list[Path]:

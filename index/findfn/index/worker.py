@@ -10,6 +10,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from typing import Any
 
 FILE_SECONDS = 10
@@ -51,6 +52,8 @@ def main() -> None:
     calls: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=_receive, args=(calls,), daemon=True).start()
     try:
+        import_module("findfn.index.builder")
+        gc.freeze()
         while True:
             function, arguments = calls.get()
             try:

@@ -10,7 +10,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
-from findfn.encoder.encoder import Encoder
 from findfn.encoder.folder import BUNDLED_RERANKER, ModelFolder
 from findfn.encoder.reranker import Reranker
 from findfn.index.cache import prune_unused_stores, store_folder, version_of
@@ -19,10 +18,12 @@ from findfn.index.graph import Graph
 from findfn.index.hit import Hit, Unit
 from findfn.index.inbox import Inbox
 from findfn.index.indexer import Indexer
+from findfn.index.model import Model
 from findfn.index.query import Query
 from findfn.index.ranking import Ranker
 from findfn.index.searcher import Searcher
 from findfn.index.settings import Settings
+from findfn.index.shelf import Shelf
 from findfn.index.store import Store
 from findfn.index.watcher import Watcher
 from findfn.parsing.errors import FindfnError
@@ -128,7 +129,7 @@ class Workspace:
                 status.skipped = dict(parts.catalog.skipped)
                 status.files = len(parts.catalog.files) - len(status.skipped)
                 status.methods = parts.catalog.methods
-                status.graph_pending = len(parts.graph.pending())
+                status.graph_pending = parts.graph.pending()
             status.embedded = parts.indexer.embedded
             status.files_pending = len(parts.indexer.unfinished)
         return status
@@ -161,21 +162,20 @@ class Workspace:
                 watcher.close()
 
     def _open(self, watcher: Watcher | None) -> _Parts:
-        model = ModelFolder(self.settings.model)
-        second_stage = ModelFolder(BUNDLED_RERANKER)
-        model.verify()
-        second_stage.verify()
-        encoder = Encoder(model)
-        encoder.embed_query("a trial run")
-        version = version_of(model)
+        folder = ModelFolder(self.settings.model)
+        folder.verify()
+        model = Model(folder)
+        model.embed_query("a trial run")
+        version = version_of(folder)
         stores = {root: Store(store_folder(root, version)) for root in self.roots}
         for store in stores.values():
             with suppress(OSError):
                 os.utime(store.folder)
         prune_unused_stores()
-        catalog = Catalog(model.dimension)
-        graph = Graph(catalog, stores[self.roots[0]].folder if stores else None)
+        home = stores[self.roots[0]].folder if stores else None
+        catalog = Catalog(folder.dimension, Shelf(home))
+        graph = Graph(catalog, home)
         filled = graph if self._fill_graph else None
         indexer = Indexer(stores, self.settings, version, self.inbox, catalog, filled, watcher)
-        ranker = Ranker(catalog, graph, encoder, Reranker(second_stage))
+        ranker = Ranker(catalog, graph, model, Reranker(ModelFolder(BUNDLED_RERANKER)))
         return _Parts(catalog, graph, indexer, Searcher(self.roots, ranker, catalog, self.inbox))

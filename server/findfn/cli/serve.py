@@ -1,11 +1,19 @@
 """`findfn serve`."""
 
+import gc
 from argparse import Namespace
 
 from findfn.cli import VERSION
-from findfn.server.app import create_server
-from findfn.server.process import serve_on_stdio
+from findfn.index import pool
 
 
 def serve(_: Namespace) -> None:
+    pool.start_early()
+    # Start-up and indexing make many objects and few cycles.
+    gc.set_threshold(100_000)
+    from findfn.server.app import create_server
+    from findfn.server.process import serve_on_stdio
+
+    # What the imports made lasts for good, and need never be searched for garbage.
+    gc.freeze()
     serve_on_stdio(create_server(VERSION))

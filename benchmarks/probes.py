@@ -1,0 +1,92 @@
+"""Measurements of one running server: its memory, its processor time and its delays."""
+
+import statistics
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from client import Client
+from speed import timed
+
+MB = 1e6
+_SAVES = 21
+_IDLE_SECONDS = 20
+_NEW_METHOD = {
+    ".py": "\n\ndef {name}(order):\n    return order.total * {number}\n",
+    ".c": "\nint {name}(struct order *order)\n{{\n\treturn order->total * {number};\n}}\n",
+}
+
+
+def _each_process(pid: int, measure: Any) -> float:
+    total = 0.0
+    with suppress(psutil.NoSuchProcess):
+        parent = psutil.Process(pid)
+        for process in (parent, *parent.children(recursive=True)):
+            with suppress(psutil.NoSuchProcess):
+                total += measure(process)
+    return total
+
+
+def memory(pid: int) -> float:
+    """Resident megabytes of a process and its workers. Shared libraries count once for each."""
+    return _each_process(pid, lambda process: process.memory_info().rss) / MB
+
+
+@contextmanager
+def memory_samples(pid: int) -> Iterator[list[float]]:
+    samples, stop = [0.0], threading.Event()
+
+    def sample() -> None:
+        while not stop.wait(0.25):
+            samples.append(memory(pid))
+
+    threading.Thread(target=sample, daemon=True).start()
+    try:
+        yield samples
+    finally:
+        stop.set()
+
+
+def idle(pid: int) -> dict[str, float]:
+    def busy_seconds() -> float:
+        return _each_process(pid, lambda process: sum(process.cpu_times()[:2]))
+
+    # Spare workers end after five idle seconds.
+    time.sleep(8)
+    before = busy_seconds()
+    time.sleep(_IDLE_SECONDS)
+    return {"idle cpu %": 100 * (busy_seconds() - before) / _IDLE_SECONDS, "idle MB": memory(pid)}
+
+
+def search_times(client: Client, queries: list[str], **options: str) -> list[float]:
+    """In milliseconds."""
+    return [1000 * timed(lambda query=query: client.search(query, **options)) for query in queries]
+
+
+def p95(times: list[float]) -> float:
+    return statistics.quantiles(times, n=20)[-1]
+
+
+def save_time(client: Client, file: Path) -> float:
+    """Median milliseconds from writing a new method into `file` to a search that gives it first."""
+    original, times = file.read_bytes(), []
+    try:
+        for number in range(_SAVES):
+            name = f"scale_order_total_{time.time_ns()}"
+            method = _NEW_METHOD[file.suffix].format(name=name, number=number)
+            started = time.perf_counter()
+            file.write_bytes(original + method.encode())
+            client.notify("textDocument/didSave", {"textDocument": {"uri": file.as_uri()}})
+            while [hit["name"] for hit in client.search(name, limit=1)] != [name]:
+                if time.perf_counter() > started + 30:
+                    raise SystemExit(f"{name} was never found")
+            times.append(1000 * (time.perf_counter() - started))
+            time.sleep(0.5)
+    finally:
+        file.write_bytes(original)
+    return statistics.median(times)

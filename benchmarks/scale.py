@@ -1,0 +1,175 @@
+#!/usr/bin/env python3
+"""Measure time and memory from tmux to the Linux kernel, beside semble, and check the targets.
+
+It takes about half an hour on two cores, and needs the `bench` extra. Finished workspaces are
+kept in the results file, so a second run goes on from there.
+"""
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from pkgutil import resolve_name
+
+import tree_sitter
+
+import probes
+from client import Client, path_of
+from findfn.encoder.folder import BUNDLED
+from findfn.index.query import Query
+from findfn.index.settings import Settings
+from findfn.index.walk import walk
+from findfn.index.workspace import Workspace
+from scale_report import Figures, check_targets, plot
+from speed import QUERIES, timed
+from workspaces import HOME, linux, unpack
+
+SEMBLE = ["semble==0.7.0", "tokenizers<1"]
+WORKSPACES = ("tmux", "django", "linux/fs", "linux/drivers/net", "linux")
+# Those that have targets, with a file of about 20 kB to edit.
+IN_FULL = {"django": "django/db/models/deletion.py", "linux": "fs/stat.c"}
+WITH_SEMBLE = WORKSPACES[:4]
+ALL_QUERIES = [
+    json.loads(line)["query"]
+    for file in sorted(QUERIES.glob("*.jsonl"))
+    for line in file.read_text().splitlines()
+]
+
+
+def root_of(name: str) -> Path:
+    project, _, folder = name.partition("/")
+    return linux() / folder if project == "linux" else unpack(QUERIES / f"{name}.source.json")
+
+
+def floor(root: Path, language: str, suffixes: tuple[str, ...]) -> float:
+    """One thread reads and parses the files. Those too large to be indexed are left out."""
+    grammar = tree_sitter.Language(resolve_name(f"tree_sitter_{language}:language")())
+    parser, largest = tree_sitter.Parser(grammar), Settings().max_file_size
+    started = time.perf_counter()
+    for file, stamp in walk(root).files.items():
+        if file.endswith(suffixes) and stamp[0] <= largest:
+            parser.parse(Path(file).read_bytes())
+    return time.perf_counter() - started
+
+
+def first_session(root: Path, cache: Path, edited: str | None) -> Figures:
+    started = time.perf_counter()
+    with Client(root, cache) as client, probes.memory_samples(client.process.pid) as samples:
+        while not client.status()["methods"] or not client.search(ALL_QUERIES[0]):
+            time.sleep(0.05)
+        figures = {"first results s": time.perf_counter() - started}
+        figures["methods"] = client.wait_until_ready(3600)["methods"]
+        figures["cold s"] = time.perf_counter() - started
+        if edited:
+            figures["p95 ms, graph filling"] = probes.p95(probes.search_times(client, ALL_QUERIES))
+            figures["save ms, graph filling"] = probes.save_time(client, root / edited)
+            while client.status()["graphPending"]:
+                time.sleep(1)
+            figures["graph full s"] = time.perf_counter() - started
+            figures |= probes.idle(client.process.pid)
+        return figures | {"peak MB": max(samples)}
+
+
+def second_session(root: Path, cache: Path, edited: str | None) -> Figures:
+    started = time.perf_counter()
+    with Client(root, cache) as client:
+        client.wait_until_ready()
+        figures = {"warm s": time.perf_counter() - started}
+        if not edited:
+            return figures
+        while client.status()["graphPending"]:
+            time.sleep(0.1)
+        times = probes.search_times(client, ALL_QUERIES)
+        semantic = probes.search_times(client, ALL_QUERIES, ranker="semantic")
+        found = [client.search(query, ranker="semantic") for query in ALL_QUERIES]
+        figures |= {
+            "search ms": statistics.median(times),
+            "p95 ms": probes.p95(times),
+            "semantic ms": statistics.median(semantic),
+            "save ms": probes.save_time(client, root / edited),
+            "warm MB": probes.memory(client.process.pid),
+        }
+    return figures | {"recall@10": recall(root, cache, found)}
+
+
+def recall(root: Path, cache: Path, found: list[list[dict]]) -> float:
+    """The share of the exact best ten that the server found through its graph."""
+    os.environ["FINDFN_CACHE_DIR"] = str(cache)
+    shares = []
+    with Workspace([root], Settings(), fill_graph=False) as scanned:
+        scanned.wait_until_ready()
+        for query, hits in zip(ALL_QUERIES, found, strict=True):
+            places = {(str(path_of(hit)), hit["range"]["start"]["line"]) for hit in hits}
+            exact = scanned.search(Query.parse({"query": query, "ranker": "semantic"}))
+            shares += [(hit.file, hit.method.range.start.line) in places for hit in exact]
+    return statistics.mean(shares)
+
+
+def shell_search(root: Path, cache: Path) -> float:
+    def search(query: str) -> None:
+        environment = {**os.environ, "FINDFN_CACHE_DIR": str(cache)}
+        command = ["findfn", "search", "--", query]
+        subprocess.run(command, cwd=root, env=environment, check=True, capture_output=True)
+
+    return statistics.median(timed(lambda q=query: search(q)) for query in ALL_QUERIES[:5])
+
+
+def search_during_crawl(root: Path) -> float:
+    """The median of searches a tenth of a second apart, once there is something to find."""
+    times = []
+    with tempfile.TemporaryDirectory() as cache, Client(root, Path(cache)) as client:
+        while (status := client.status())["state"] == "indexing":
+            if status["methods"]:
+                times += probes.search_times(client, [ALL_QUERIES[len(times) % len(ALL_QUERIES)]])
+            time.sleep(0.1)
+    return statistics.median(times)
+
+
+def semble(root: Path) -> Figures:
+    python = HOME / "semble" / "bin" / "python"
+    if not python.exists():
+        subprocess.run([sys.executable, "-m", "venv", python.parents[1]], check=True)
+    subprocess.run([python, "-m", "pip", "install", "-q", *SEMBLE], check=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        command = [python, "-P", Path(__file__).with_name("peer.py"), root, BUNDLED, scratch]
+        report = subprocess.check_output(command, input=json.dumps(ALL_QUERIES), text=True)
+    return {f"semble {name}": value for name, value in json.loads(report).items()}
+
+
+def measure(name: str) -> Figures:
+    root, edited = root_of(name).resolve(), IN_FULL.get(name)
+    kind = ("python", (".py",)) if name == "django" else ("c", (".c", ".h"))
+    figures = {"floor s": floor(root, *kind)}
+    with tempfile.TemporaryDirectory(dir=HOME) as cache:
+        figures |= first_session(root, Path(cache), edited)
+        figures |= second_session(root, Path(cache), edited)
+        figures["shell search s"] = shell_search(root, Path(cache))
+        figures["cache MB"] = sum(f.stat().st_size for f in Path(cache).glob("*/*")) / probes.MB
+    if name == "django":
+        figures["search ms, crawling"] = search_during_crawl(root)
+    return figures | (semble(root) if name in WITH_SEMBLE else {})
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", action="append", choices=WORKSPACES, help="measure this again")
+    parser.add_argument("--results", type=Path, default=HOME / "scale.json")
+    parser.add_argument("--plot", type=Path, default=HOME / "scale.png")
+    args = parser.parse_args()
+    results = json.loads(args.results.read_text()) if args.results.exists() else {}
+    for name in args.only or [name for name in WORKSPACES if name not in results]:
+        results[name] = measure(name)
+        args.results.write_text(json.dumps(results, indent=2))
+    for name, figures in results.items():
+        print(f"{name}: " + ", ".join(f"{key} {value:.4g}" for key, value in figures.items()))
+    plot(results, args.plot)
+    return 0 if check_targets(results) else 1
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

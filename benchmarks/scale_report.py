@@ -1,0 +1,68 @@
+"""The targets and the plot of `scale.py`."""
+
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+
+Figures = dict[str, float]
+
+_LINES = (
+    {
+        "cold s": "first index",
+        "semble cold s": "semble",
+        "floor s": "floor",
+        "warm s": "warm start",
+    },
+    {"peak MB": "findfn and its workers", "semble peak MB": "semble"},
+)
+
+
+def check_targets(results: dict[str, Figures]) -> bool:
+    """`speed.py` has the targets for Django's first index, warm start and median search."""
+    rows = []
+    if django := results.get("django"):
+        rows += [
+            ("semantic search / semble's", django["semantic ms"] / django["semble search ms"], 1),
+            ("save, ms", django["save ms"], 100),
+            (
+                "search while crawling / idle",
+                django["search ms, crawling"] / django["search ms"],
+                3,
+            ),
+            ("shell search, floors", django["shell search s"] / django["floor s"], 0.5),
+            ("idle processor, %", django["idle cpu %"], 0.1),
+            ("idle memory, MB", django["idle MB"], 350),
+        ]
+    if django and (linux := results.get("linux")):
+        p95 = max(linux["p95 ms"], linux["p95 ms, graph filling"])
+        save = max(linux["save ms"], linux["save ms, graph filling"])
+        rows += [
+            ("Linux: first results, s", linux["first results s"], 5),
+            ("Linux: first index, floors", linux["cold s"] / linux["floor s"], 3),
+            ("Linux: peak memory, MB", linux["peak MB"], 2500),
+            ("Linux: settled memory, MB", max(linux["idle MB"], linux["warm MB"]), 1500),
+            ("Linux: warm start, s", linux["warm s"], 5),
+            ("Linux: p95 search / Django's", p95 / django["p95 ms"], 2),
+            ("Linux: save / Django's", save / django["save ms"], 1.5),
+            ("Linux: 1 - recall@10", 1 - linux["recall@10"], 0.05),
+        ]
+    for name, value, limit in rows:
+        print(f"{'ok    ' if value <= limit else 'MISSED'} {name}: {value:.4g} (at most {limit})")
+    return all(value <= limit for _, value, limit in rows)
+
+
+def plot(results: dict[str, Figures], file: Path) -> None:
+    rows = sorted(results.items(), key=lambda row: row[1]["methods"])
+    figure, panels = plt.subplots(1, 2, figsize=(10, 4), layout="constrained")
+    for panel, lines, unit in zip(panels, _LINES, ("Seconds", "Peak memory, MB"), strict=True):
+        for key, label in lines.items():
+            points = [(each["methods"], each[key]) for _, each in rows if key in each]
+            panel.loglog(*zip(*points, strict=True), marker="o", label=label)
+        panel.set(xlabel="Methods", ylabel=unit)
+        panel.grid(alpha=0.3)
+        panel.legend()
+        names = panel.secondary_xaxis("top")
+        names.set_xticks([each["methods"] for _, each in rows], [name for name, _ in rows])
+        names.tick_params(labelrotation=30, labelsize=8)
+        names.minorticks_off()
+    figure.savefig(file, dpi=90)
