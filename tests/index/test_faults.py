@@ -14,6 +14,7 @@ import pytest
 
 from client import Client
 from findfn.encoder.folder import BUNDLED
+from findfn.index import shelf
 from findfn.index.cache import prune_unused_stores
 from findfn.parsing.errors import FindfnError
 from support.files import FINDFN, SHOP, eventually, function, run_findfn, write
@@ -122,3 +123,25 @@ def test_a_model_that_is_replaced_under_a_running_index_is_never_mixed_in(root, 
         workspace.reread()
         with pytest.raises(FindfnError, match="replaced while it ran"):
             workspace.wait_until_ready(60)
+
+
+def test_a_large_workspace_keeps_texts_on_disk_and_survives_losing_the_cache(
+    root, cache, monkeypatch
+):
+    def answers(workspace):
+        return search(workspace, "email the customer"), search(workspace, "shrink a picture")
+
+    write(root, SHOP)
+    with opened(root) as workspace:
+        expected = answers(workspace)
+    monkeypatch.setattr(shelf, "_KEPT_IN_MEMORY", 0)
+    with opened(root) as workspace:
+        workspace.inbox.set_buffer(str(root / "draft.py"), function("unsaved"))
+        assert workspace.wait_until_ready(60)
+        assert search(workspace, "unsaved")[0].title == "unsaved"
+        files = workspace._parts.catalog.files.values()
+        assert [entry.path for entry in files if isinstance(entry.contents, bytes)] == ["draft.py"]
+        workspace.inbox.drop_buffer(str(root / "draft.py"))
+        assert workspace.wait_until_ready(60)
+        shutil.rmtree(cache)
+        assert answers(workspace) == expected

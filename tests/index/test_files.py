@@ -100,3 +100,15 @@ def test_scripts_are_known_by_their_shebang(root):
         "Makefile": "def kept(): pass",
     }
     check_indexed(root, files, ["deploy:kept", "serve:kept"])
+
+
+def test_rules_that_shut_out_a_whole_unpacked_tree_are_not_followed(root):
+    files = {"main.py": function("main"), "lib/a.py": function("alpha")}
+    write(root, files | {".gitignore": "/*\n!/debian/\n"})
+    with opened(root) as workspace:
+        assert contents(workspace) == ["lib/a.py:alpha", "main.py:main"]
+        # Now they keep something, so they are meant for this tree.
+        write(root, {"debian/rules.py": function("build")})
+        workspace.inbox.changed([str(root / "debian")])
+        assert workspace.wait_until_ready(60)
+        assert contents(workspace) == ["debian/rules.py:build"]

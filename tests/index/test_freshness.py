@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import time
 
 import pytest
 
@@ -84,3 +85,25 @@ def test_a_checkout_is_one_batch_and_going_back_embeds_nothing(root):
     git(root, "checkout", "two")
     with opened(root) as workspace:
         assert workspace.status().embedded == 0
+
+
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [
+        ({"src/a.py": function("gamma")}, ["src/a.py:gamma"]),
+        ({"src/b.py": function("beta")}, ["src/a.py:alpha", "src/b.py:beta"]),
+        ({"src/tool": "#!/usr/bin/python\n" + function("run")}, ["src/a.py:alpha", "src/tool:run"]),
+        ({"src/.gitignore": "a.py\n"}, []),
+    ],
+)
+def test_a_change_between_the_first_scan_and_its_watch(root, monkeypatch, change, expected):
+    write(root, {"src/a.py": function("alpha"), "src/tool": "", "src/.gitignore": ""})
+    # The files above must count as old.
+    monkeypatch.setattr(watcher, "_TICK_SECONDS", 0.02)
+    time.sleep(0.05)
+    start = watcher.Watcher.start
+    monkeypatch.setattr(
+        watcher.Watcher, "start", lambda *arguments: (write(root, change), start(*arguments))
+    )
+    with opened(root, watch=True) as workspace:
+        eventually(lambda: contents(workspace), expected, seconds=15)

@@ -14,7 +14,7 @@ from findfn.encoder.runtime import open_session
 from findfn.encoder.tokenizer import ASPECTS, INPUT_WIDTH, PADDING, CodeInput, Tokenizer, pad
 from findfn.parsing.method import Method
 
-_BATCH = 24
+_BATCH = 32
 
 
 class Encoder:

@@ -1,6 +1,6 @@
 """The second stage: a small transformer that reads the query and each of the best candidates."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, lru_cache
 
@@ -27,11 +27,13 @@ class Reranker:
     def passages(self) -> Passages:
         return Passages(self._folder.read(files.VOCABULARY).decode().split("\n"))
 
-    def cosines(self, query: str, methods: Sequence[tuple[int, ...]]) -> NDArray[np.float32]:
-        asked = self._vector(self.passages.query(query))
-        cosines: NDArray[np.float32] = (
-            np.array(list(self._threads.map(self._vector, methods))) @ asked
-        )
+    def expect(self, query: str) -> None:
+        """Embed a query in the background, ahead of `cosines`."""
+        self._threads.submit(self._vector, self.passages.query(query))
+
+    def cosines(self, query: str, methods: Iterable[tuple[int, ...]]) -> NDArray[np.float32]:
+        vectors = np.array(list(self._threads.map(self._vector, methods)))
+        cosines: NDArray[np.float32] = vectors @ self._vector(self.passages.query(query))
         return cosines
 
     def _embed(self, ids: tuple[int, ...]) -> NDArray[np.float32]:

@@ -7,7 +7,10 @@ from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from findfn.encoder.folder import ModelFolder
+from findfn.encoder.tokenizer import INPUT_WIDTH
 from findfn.index.cache import version_of
 from findfn.index.features import Features
 from findfn.index.jobs import Job, Outcome
@@ -41,6 +44,8 @@ class Builder:
     def __init__(self, model: Model) -> None:
         self._model = model
         self._lexicon = Lexicon(model.words.tokenizer)
+        if not model.embedder:
+            model.words.embed_rows(np.zeros((1, INPUT_WIDTH), np.uint16))
 
     def build(self, version: str, jobs: Sequence[Job]) -> list[Outcome]:
         if version != version_of(self._model.folder):

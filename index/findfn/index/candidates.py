@@ -4,7 +4,7 @@ import numpy as np
 
 from findfn.index.catalog import Catalog
 from findfn.index.graph import Graph
-from findfn.index.neighbours import Mask, Scores, best, best_of_all, near
+from findfn.index.neighbours import Mask, Scores, best, best_of_each, near
 from findfn.index.postings import Slots
 from findfn.index.reading import Reading
 from findfn.index.terms import name_terms
@@ -29,10 +29,7 @@ class FirstStage:
     def lexical(self, reading: Reading) -> tuple[Slots, Scores]:
         # BM25 spreads wider than a cosine does. Its cube root is lowered alike by `_weigh`.
         scores = reading.lexical.scores
-        matched = (scores > 0) & self._allowed
-        slots = np.concatenate(
-            [best_of_all(scores, matched & kind) for kind in (self._wanted, ~self._wanted)]
-        )
+        slots = best_of_each(scores, (scores > 0) & self._allowed, self._wanted)
         slots = np.union1d(best(slots, self._weigh(slots, scores[slots])), self.named(reading.text))
         return slots, self._weigh(slots, np.cbrt(scores[slots] / scores[slots].max(initial=1e-9)))
 

@@ -12,7 +12,7 @@ from findfn.index.neighbours import Scores
 from findfn.index.postings import Slots
 from findfn.index.reading import Reading
 from findfn.index.record import Details
-from findfn.parsing.words import split_words
+from findfn.index.terms import letters_of
 
 Columns = dict[str, NDArray[Any]]
 
@@ -118,19 +118,29 @@ def _of_the_calls(
     catalog: Catalog, reading: Reading, slots: Slots, first_scores: Scores
 ) -> Columns:
     """Calls are known by name alone, which is right often enough to count as evidence."""
-    lexical, alive = reading.lexical, catalog["alive"]
-    caller_counts, caller_bm25 = np.zeros(len(slots)), np.zeros(len(slots))
-    held = lexical.held[slots]
-    calls = np.zeros((len(slots), len(slots)), bool)
-    call_terms = catalog["call_term"][slots]
-    for index, term in enumerate(call_terms.tolist()):
-        callers = catalog.terms.find(term)[0]
-        callers = callers[alive[callers] & (callers != slots[index])]
-        caller_counts[index] = len(callers)
-        if 0 < len(callers) <= _MAX_CALLERS:
-            caller_bm25[index] = lexical.scores[callers].max()
-            held[index] |= np.bitwise_or.reduce(lexical.held[callers])
-            calls[:, index] = (slots[:, None] == callers).any(1)
+    lexical, call_terms = reading.lexical, catalog["call_term"][slots]
+    # Candidates often share a name, and a common name has very many callers.
+    names, name_of = np.unique(call_terms, return_inverse=True)
+    callers, called = catalog.terms.find_any(names)
+    is_alive = catalog["alive"][callers]
+    callers, called = callers[is_alive], called[is_alive]
+    counts = np.bincount(called, minlength=len(names))
+    recursive = np.zeros(len(slots), bool)
+    is_candidate = np.zeros(len(lexical.held), bool)
+    is_candidate[slots] = True
+    inner = np.flatnonzero(is_candidate[callers])
+    rows, columns = np.nonzero(callers[inner, None] == slots)
+    recursive[columns[called[inner[rows]] == name_of[columns]]] = True
+    caller_counts = counts[name_of] - recursive
+
+    is_rare = (counts <= _MAX_CALLERS + 1)[called]
+    callers, called = callers[is_rare], called[is_rare]
+    # A row for each candidate, and a column for each call.
+    is_caller = (name_of[:, None] == called) & (slots[:, None] != callers)
+    is_caller[caller_counts > _MAX_CALLERS] = False
+    caller_bm25 = (is_caller * lexical.scores[callers]).max(1, initial=0)
+    held = lexical.held[slots] | np.bitwise_or.reduce(is_caller * lexical.held[callers], 1)
+    calls = (slots[:, None] == callers).astype(np.float32) @ is_caller.T > 0
     standing = first_scores - first_scores.min()
     return {
         "callers": np.log1p(caller_counts),
@@ -153,7 +163,7 @@ def _letter_overlap(text: str, details: list[Details]) -> Scores:
     """Shared runs of three letters, which survive abbreviations and other word breaks."""
 
     def runs(name: str) -> set[str]:
-        letters = "".join(split_words(name))
+        letters = letters_of(name)
         return {letters[at : at + 3] for at in range(len(letters) - 2)}
 
     wanted = runs(text)

@@ -13,21 +13,43 @@ from findfn.index.catalog import Catalog, IndexedFile
 from findfn.index.query import Query
 from findfn.index.walk import is_within
 from findfn.parsing.errors import FindfnError
+from findfn.parsing.languages import LANGUAGE_NAMES
 
 # Each one multiplies the work of matching.
 _MAX_WILDCARDS = 6
 
 
-def allowed_slots(catalog: Catalog, query: Query, roots: Sequence[Path]) -> NDArray[np.bool_]:
-    if not query.paths and not query.languages:
-        return catalog["alive"].copy()
-    matchers = [_path_matcher(globs, roots) for globs in query.paths]
-    allowed = np.zeros_like(catalog["alive"])
-    for entry in catalog.files.values():
-        in_language = all(entry.language in group for group in query.languages)
-        if in_language and all(matches(entry) for matches in matchers):
-            allowed[entry.slots] = True
-    return allowed
+class Filters:
+    """Remembers the last filters' verdict on each file, as they seldom change between searches."""
+
+    def __init__(self, catalog: Catalog, roots: Sequence[Path]) -> None:
+        self._catalog, self._roots = catalog, roots
+        self._last: object = None
+        self._verdicts: dict[str, bool] = {}
+        self._mask: tuple[object, NDArray[np.bool_]] = (None, np.empty(0, bool))
+
+    def allowed(self, query: Query) -> NDArray[np.bool_]:
+        catalog = self._catalog
+        if not query.paths and not query.languages:
+            return catalog["alive"].copy()
+        state = (query.paths, query.languages, catalog.version)
+        if state != self._mask[0]:
+            self._mask = (state, self._work_out(query))
+        return self._mask[1].copy()
+
+    def _work_out(self, query: Query) -> NDArray[np.bool_]:
+        matchers = [_path_matcher(globs, self._roots) for globs in query.paths]
+        if query.paths != self._last:
+            self._last, self._verdicts = query.paths, {}
+        languages = set(LANGUAGE_NAMES).intersection(*query.languages)
+        allowed = np.zeros_like(self._catalog["alive"])
+        for file, entry in self._catalog.files.items():
+            if entry.language in languages and entry.slots.stop > entry.slots.start:
+                if file not in self._verdicts:
+                    self._verdicts[file] = all(matches(entry) for matches in matchers)
+                if self._verdicts[file]:
+                    allowed[entry.slots] = True
+        return allowed
 
 
 def _path_matcher(globs: Sequence[str], roots: Sequence[Path]) -> Callable[[IndexedFile], bool]:

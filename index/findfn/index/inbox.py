@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 # How long typing must pause before a buffer is read. A search does not wait for this.
 _TYPING_SECONDS = 0.3
+_GIVE_WAY_SECONDS = 0.1
 
 
 class News(NamedTuple):
@@ -30,7 +31,7 @@ class Inbox:
         self._urgent: set[str] = set()
         self._busy = True
         self._graph_is_full = False
-        self._woken = False
+        self._woken = self._was_searched = False
 
     @property
     def is_busy(self) -> bool:
@@ -72,8 +73,9 @@ class Inbox:
             self.changed([file])
 
     def settle(self, seconds: float) -> None:
-        """Wait for the urgent files, at most this long."""
+        """Before a search: wait for the urgent files, at most this long."""
         with self._condition:
+            self._was_searched = True
             if self._urgent:
                 self._typing_ends = 0
                 self.wake()
@@ -134,6 +136,13 @@ class Inbox:
                 self._wait_for(lambda: self._woken, self._typing_ends - time.monotonic())
                 return True
             return self._wait_for(lambda: self._woken, seconds)
+
+    def give_way(self) -> None:
+        """Pause if there was a search since the last call, as another is likely to follow."""
+        with self._condition:
+            if self._was_searched:
+                self._was_searched = False
+                self._wait_for(lambda: self._woken, _GIVE_WAY_SECONDS)
 
     def _wait_for(self, holds: Callable[[], bool], seconds: float | None) -> bool:
         return self._condition.wait_for(lambda: self.closed or holds(), seconds)

@@ -8,7 +8,6 @@ from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import closing
 from functools import partial
-from itertools import chain
 from pathlib import Path
 
 from findfn.index.catalog import Catalog
@@ -17,7 +16,7 @@ from findfn.index.inbox import Inbox, News
 from findfn.index.jobs import Job, Outcome, run_jobs
 from findfn.index.pool import Crash, Pool
 from findfn.index.record import Record
-from findfn.index.scanner import Scanner
+from findfn.index.scanner import Differences, Scanner
 from findfn.index.settings import Settings
 from findfn.index.store import Store
 from findfn.index.watcher import Watcher
@@ -25,7 +24,8 @@ from findfn.parsing.origin import origin_of_path
 
 _log = logging.getLogger(__name__)
 
-_BATCH_BYTES = 250_000
+_BATCH_BYTES = 500_000
+_BYTES_FOR_EACH_WAITING_FILE = 500
 _BATCH_FILES = 200
 _LOAD_FILES = 4000
 _REST_SECONDS = 5
@@ -56,10 +56,7 @@ class Indexer:
     def run(self) -> None:
         """Returns when the inbox closes."""
         with closing(self._pool):
-            self._scan(News({str(root) for root in self._stores}, set(), {}))
-            for store in self._stores.values():
-                seen = {job.path for job in self._scanner.seen.values() if job.store is store}
-                store.update(removed=store.paths() - seen)
+            self._start()
             while not self._inbox.closed:
                 news = self._inbox.take()
                 if news.changed or news.suspected:
@@ -72,19 +69,31 @@ class Indexer:
                 self._inbox.publish(self.unfinished, graph_is_full=False)
                 if self._running or self._queue:
                     self._inbox.sleep(None)
-                elif not (self._graph is not None and self._graph.work()):
+                elif self._graph is not None and self._graph.work():
+                    self._inbox.give_way()
+                else:
                     self._inbox.publish(self.unfinished, graph_is_full=True)
                     if not self._inbox.sleep(_REST_SECONDS):
-                        self._pool.rest()
+                        self._pool.rest(self._work)
                         self._inbox.sleep(None)
 
-    def _scan(self, news: News) -> None:
-        started, work_before = time.time(), time.thread_time()
+    def _start(self) -> None:
+        started = time.time()
+        self._pool.prepare(self._work)
+        found = self._scan(News({str(root) for root in self._stores}, set(), {}))
+        self._submit()
+        for store in self._stores.values():
+            if removed := store.paths() - {job.path for job in found.changed if job.store is store}:
+                store.update(removed=removed)
+        self._inbox.publish(self.unfinished, graph_is_full=False)
+        if self._watcher:
+            self._watcher.start([*self._scanner.seen, *found.consulted], started)
+
+    def _scan(self, news: News) -> Differences:
+        work_before = time.thread_time()
         differences = self._scanner.scan(news)
         if self._watcher:
-            files = chain((job.file for job in differences.changed), differences.consulted)
             self._watcher.follow(self._scanner.folders, time.thread_time() - work_before)
-            self._watcher.start(files, started)
         for file, text in differences.saved_buffers.items():
             self._inbox.forget_buffer(file, text)
         for job in differences.removed:
@@ -103,6 +112,7 @@ class Indexer:
         # Product code first, so that partial results are the useful ones.
         jobs.sort(key=lambda job: bool(origin_of_path(job.path)))
         self._enqueue(jobs + doubtful)
+        return differences
 
     def _remove(self, jobs: Sequence[Job]) -> None:
         if jobs:
@@ -151,11 +161,13 @@ class Indexer:
         busy = {job.file for jobs in self._running.values() for job in jobs}
         batch: list[Job] = []
         size = 0
+        # Large batches cost less for each method. Small ones share out the last of the work.
+        limit = min(_BATCH_BYTES, _BYTES_FOR_EACH_WAITING_FILE * (len(self._queue) + 50))
         for file, job in self._queue.items():
             ends_urgent = batch and self._inbox.is_urgent(batch[0].file) > self._inbox.is_urgent(
                 file
             )
-            if ends_urgent or size > _BATCH_BYTES or len(batch) == _BATCH_FILES:
+            if ends_urgent or size > limit or len(batch) == _BATCH_FILES:
                 break
             if file not in busy:
                 batch.append(job)

@@ -1,13 +1,14 @@
 """Word-by-word matching: for each query word, the closest word in each part of a method."""
 
 from collections.abc import Sequence
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
 from findfn.encoder.encoder import Encoder
 from findfn.index.reading import Reading
-from findfn.index.terms import word_term
+from findfn.index.terms import stem_term
 from findfn.index.text import BODY, DOC, NAME, PLACE
 
 Floats = NDArray[np.float32]
@@ -15,6 +16,7 @@ Floats = NDArray[np.float32]
 # Unrelated words reach about this cosine.
 _NOISE = 0.15
 _WINDOW_LINES = 5
+_known_stems: WeakKeyDictionary[Encoder, NDArray[np.uint32]] = WeakKeyDictionary()
 
 
 class Matches:
@@ -93,10 +95,19 @@ def _likeness(query: NDArray[np.intp], ids: NDArray[np.uint16], encoder: Encoder
     used = np.flatnonzero(is_used)
     cosines = encoder.word_vectors(used) @ encoder.word_vectors(query).T
     likeness = ((cosines - _NOISE) / (1 - _NOISE)).clip(0, 0.99)
-    stems, wanted = (
-        np.array([word_term(vocabulary[i]) for i in some.tolist()]) for some in (used, query)
-    )
+    stems, wanted = (_stems(encoder, some) for some in (used, query))
     likeness[stems[:, None] == wanted] = 1
     likeness[used == 0] = 0
-    rows: Floats = likeness[(is_used.cumsum() - 1)[ids]]
+    row_of = np.empty(len(vocabulary), np.intp)
+    row_of[used] = np.arange(len(used))
+    rows: Floats = likeness[row_of[ids]]
     return rows
+
+
+def _stems(encoder: Encoder, ids: NDArray[np.intp]) -> NDArray[np.uint32]:
+    vocabulary = encoder.tokenizer.vocabulary
+    if (known := _known_stems.get(encoder)) is None:
+        known = _known_stems[encoder] = np.zeros(len(vocabulary), np.uint32)
+    new = ids[known[ids] == 0].tolist()
+    known[new] = [stem_term(vocabulary[each]) for each in new]
+    return known[ids]

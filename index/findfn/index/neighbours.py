@@ -18,7 +18,7 @@ _SAMPLE_STEP = 16
 
 
 def near(catalog: Catalog, graph: Graph, vector: Scores, allowed: Mask, preferred: Mask) -> Slots:
-    """Allowed slots, among them the nearest `CANDIDATES` preferred ones and the nearest of all."""
+    """Allowed slots, among them the nearest `CANDIDATES` preferred ones."""
     if not vector.any():
         return np.empty(0, np.intp)
     few = _FEW * len(allowed)
@@ -31,7 +31,7 @@ def near(catalog: Catalog, graph: Graph, vector: Scores, allowed: Mask, preferre
         if found is not None:
             return np.concatenate([found[allowed[found] & ~outside[found]], outside.nonzero()[0]])
     scores = catalog.similarities(slice(None), vector)
-    return np.union1d(best_of_all(scores, preferred), best_of_all(scores, allowed))
+    return best_of_each(scores, allowed, preferred)
 
 
 def best(slots: Slots, scores: Scores, count: int = CANDIDATES) -> Slots:
@@ -39,8 +39,12 @@ def best(slots: Slots, scores: Scores, count: int = CANDIDATES) -> Slots:
     return slots if len(slots) <= count else slots[scores >= np.partition(scores, -count)[-count]]
 
 
-def best_of_all(scores: Scores, among: Mask) -> Slots:
-    """As `best`, with a score for every slot."""
+def best_of_each(scores: Scores, among: Mask, preferred: Mask) -> Slots:
+    """With a score for every slot: the `best` of the preferred ones, and of the others."""
+    return np.concatenate([_best_of(scores, among & kind) for kind in (preferred, ~preferred)])
+
+
+def _best_of(scores: Scores, among: Mask) -> Slots:
     # What the best of a sample reach, the best of all reach too.
     sample = scores[::_SAMPLE_STEP][among[::_SAMPLE_STEP]]
     if len(sample) > CANDIDATES:

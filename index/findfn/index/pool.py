@@ -13,7 +13,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from findfn.index import worker
 
@@ -21,9 +21,8 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _ATTEMPTS = 3
+_ITEMS_THAT_GROW = 200
 _KILLED = (-9, -15)
-# A syntax tree is many small blocks, all freed together. glibc then keeps them for the next tree.
-_ALLOCATOR = {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=60000:glibc.malloc.top_pad=8000000"}
 _early: list[subprocess.Popen[bytes]] = []
 
 
@@ -49,7 +48,7 @@ def _spawn() -> subprocess.Popen[bytes]:
         stdout=subprocess.PIPE,
         # Anywhere but the workspace, which an empty entry in PYTHONPATH would expose.
         cwd=Path(sys.executable).anchor,
-        env={**_ALLOCATOR, **os.environ, "OPENBLAS_NUM_THREADS": "1"},
+        env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
     )
 
 
@@ -57,6 +56,7 @@ class Pool:
     def __init__(self, size: int) -> None:
         self.size = size
         self._threads = ThreadPoolExecutor(size, "findfn-pool")
+        self._started_early = min(size, len(_early))
         self._workers = [_Worker() for _ in range(size)]
         # Last in, first out: light work keeps to the one worker that is warm.
         self._free: queue.LifoQueue[_Worker] = queue.LifoQueue()
@@ -71,10 +71,19 @@ class Pool:
         """Run `function(items)`, which returns one result for each item, in a worker."""
         return self._threads.submit(self._run, function, items)
 
-    def rest(self) -> None:
-        """Free the memory of all workers but the warmest. Call this only with no work pending."""
-        for each in list(self._free.queue)[:-1]:
-            each.stop()
+    def prepare(self, function: Callable[[list[Item]], list[Result]]) -> None:
+        """Let the workers that already run load what `function` needs, by a call with no items."""
+        for _ in range(self._started_early):
+            self.submit(function, [])
+
+    def rest(self, function: Callable[[list[Item]], list[Result]]) -> None:
+        """Free memory: keep one worker, and a new one if it has grown. No work may be pending."""
+        for rank, each in enumerate(reversed(list(self._free.queue))):
+            if rank:
+                each.stop()
+            elif each.items > _ITEMS_THAT_GROW:
+                each.stop()
+                self.submit(function, [])
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
@@ -100,15 +109,18 @@ class _DiedError(Exception):
 class _Worker:
     def __init__(self) -> None:
         self.closed = False
+        # How many the process has been given.
+        self.items = 0
         self._process = _early.pop() if _early else None
 
-    def call(self, function: Callable[..., Result], *arguments: Any) -> Result:
+    def call(self, function: Callable[[list[Item]], Result], items: list[Item]) -> Result:
         if self.closed:
             raise RuntimeError("the pool is closed")
         process = self._process = self._process or _spawn()
+        self.items += len(items)
         assert process.stdin and process.stdout
         try:
-            pickle.dump((function, arguments), process.stdin, pickle.HIGHEST_PROTOCOL)
+            pickle.dump((function, items), process.stdin, pickle.HIGHEST_PROTOCOL)
             process.stdin.flush()
             result: Result = pickle.load(process.stdout)
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
@@ -120,7 +132,7 @@ class _Worker:
         return result
 
     def stop(self) -> None:
-        process, self._process = self._process, None
+        process, self._process, self.items = self._process, None, 0
         if process:
             with suppress(OSError), process:
                 process.kill()

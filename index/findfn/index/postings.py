@@ -62,7 +62,7 @@ class Postings:
         return found
 
     def find_any(self, terms: NDArray[Any]) -> tuple[Slots, NDArray[np.intp]]:
-        """The slots that hold any of many rare terms, and the index of the term that each holds."""
+        """The slots that hold any of many terms, and the index of the term that each holds."""
         lows = terms.astype(np.uint64) << 32
         found, asked = [np.empty(0, np.uint64)], [np.empty(0, np.intp)]
         for run in self.runs:

@@ -88,12 +88,13 @@ class Ranker:
     def _rescore(self, reading: Reading, ranked: Ranking, wanted: Mask) -> Ranking:
         if not len(ranked.slots):
             return ranked
+        self._reranker.expect(reading.text)
         slots, evidence, matches = self._shortlist(reading, ranked)
         scores = bundled_scorer("shortlist")(evidence)
         penalties = _UNWANTED_PENALTY * ~wanted[slots]
         order = (penalties - scores).argsort(stable=True)
         top, others = order[:FINALISTS], order[FINALISTS:]
-        cosines = self._reranker.cosines(reading.text, [self.passage(slot) for slot in slots[top]])
+        cosines = self._reranker.cosines(reading.text, map(self.passage, slots[top]))
         final = gather_final(
             {name: column[top] for name, column in evidence.items()}, scores[top], cosines
         )
@@ -130,9 +131,15 @@ class Ranker:
     def _in_order(self, slots: Slots, scores: Scores) -> Ranking:
         """Ties go by file and position, so that the order in which files were read never shows."""
         scores = scores.round(5)
-        files = [self._catalog.owner(slot).file for slot in slots.tolist()]
-        keys = list(zip((-scores).tolist(), files, slots.tolist(), strict=True))
-        order = np.array(sorted(range(len(keys)), key=keys.__getitem__), np.intp)
+        order = np.lexsort((slots, -scores))
+        ordered = scores[order]
+        is_tied = np.zeros(len(slots), bool)
+        is_tied[1:] = ordered[1:] == ordered[:-1]
+        is_tied[:-1] |= is_tied[1:]
+        order[is_tied] = sorted(
+            order[is_tied].tolist(),
+            key=lambda at: (-scores.item(at), self._catalog.owner(slots.item(at)).file),
+        )
         return Ranking(slots[order], scores[order], {})
 
 

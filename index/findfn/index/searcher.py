@@ -6,10 +6,9 @@ from pathlib import Path
 
 from findfn.index.catalog import Catalog, IndexedFile
 from findfn.index.evidence import Columns
-from findfn.index.filters import allowed_slots
+from findfn.index.filters import Filters
 from findfn.index.hit import Hit, Unit
 from findfn.index.inbox import Inbox
-from findfn.index.neighbours import Mask
 from findfn.index.query import Query
 from findfn.index.ranking import Ranker, Ranking
 from findfn.index.walk import stamp_of
@@ -23,7 +22,8 @@ class Searcher:
     def __init__(
         self, roots: Sequence[Path], ranker: Ranker, catalog: Catalog, inbox: Inbox
     ) -> None:
-        self._roots, self._ranker, self._catalog, self._inbox = roots, ranker, catalog, inbox
+        self._ranker, self._catalog, self._inbox = ranker, catalog, inbox
+        self._allowed = Filters(catalog, roots).allowed
 
     def search(self, query: Query) -> list[Hit]:
         if not query.text:
@@ -92,9 +92,6 @@ class Searcher:
                 break
             self._inbox.changed(stale)
         return hits
-
-    def _allowed(self, query: Query) -> Mask:
-        return allowed_slots(self._catalog, query, self._roots)
 
     def _hit(self, slot: int, score: float, best_line: int | None) -> Hit:
         entry, method = self._catalog.owner(slot), self._catalog.details(slot)

@@ -29,8 +29,8 @@ word_term = memoised(stem_term)
 
 def name_terms(container: str, name: str) -> tuple[int, int]:
     """One term for a whole name, however it is cased or joined, and one with its container."""
-    letters = _letters(name)
-    return _hash(f"={letters or name}"), _hash(f"={_letters(container)}{letters}")
+    letters = letters_of(name)
+    return _hash(f"={letters or name}"), _hash(f"={letters_of(container)}{letters}")
 
 
 @memoised
@@ -39,7 +39,7 @@ def call_term(call: str) -> int:
     return _hash(f"({call.rpartition('.')[2]}")
 
 
-def _letters(name: str) -> str:
+def letters_of(name: str) -> str:
     if name.isascii() and (not name or name.isidentifier()):
         return name.replace("_", "").lower()
     return "".join(split_words(name))

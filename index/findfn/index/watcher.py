@@ -51,10 +51,9 @@ class Watcher:
         self._scan_seconds = scan_seconds
 
     def start(self, files: Iterable[str], read_since: float) -> None:
-        """After the first scan, with the files that it looked at. Later calls do nothing."""
-        if self._thread.ident is None:
-            self._first_scan = (self._wanted, files, read_since)
-            self._thread.start()
+        """After the first scan, with the files that it looked at."""
+        self._first_scan = (self._wanted, files, read_since)
+        self._thread.start()
 
     def close(self) -> None:
         self._stop.set()

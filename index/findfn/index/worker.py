@@ -55,9 +55,9 @@ def main() -> None:
         import_module("findfn.index.builder")
         gc.freeze()
         while True:
-            function, arguments = calls.get()
+            function, items = calls.get()
             try:
-                result = function(*arguments)
+                result = function(items)
             except Exception as error:
                 result = error
             pickle.dump(result, results, pickle.HIGHEST_PROTOCOL)

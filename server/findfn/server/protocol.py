@@ -3,7 +3,7 @@
 from typing import Any
 
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
-from pygls.protocol import JsonRPCRequestMessage, LanguageServerProtocol
+from pygls.protocol import JsonRPCRequestMessage, JsonRPCResponseMessage, LanguageServerProtocol
 
 
 class FindfnProtocol(LanguageServerProtocol):
@@ -19,3 +19,9 @@ class FindfnProtocol(LanguageServerProtocol):
                 error = JsonRpcInvalidParams(f"malformed params for {data['method']}")
                 self._send_response(data["id"], error=error.to_response_error())
             raise
+
+    def _serialize_message(self, data: Any) -> dict[str, Any]:
+        # Our results are plain JSON already, and converting them takes a tenth of a quick search.
+        if isinstance(data, JsonRPCResponseMessage):
+            return {"id": data.id, "jsonrpc": data.jsonrpc, "result": data.result}
+        return super()._serialize_message(data)

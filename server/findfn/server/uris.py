@@ -19,15 +19,19 @@ class Folders:
     def __init__(self, uris: Iterable[str]) -> None:
         opened = [Path(path) for uri in uris if (path := to_fs_path(uri))]
         self._opened_as = {Path(realpath(path)): path for path in opened}
+        # Each ends with a separator, and inner folders come first.
+        self._prefixes = sorted(
+            (
+                (str(real / "_")[:-1], str(path / "_")[:-1])
+                for real, path in self._opened_as.items()
+            ),
+            reverse=True,
+        )
 
     @property
     def roots(self) -> list[Path]:
         return list(self._opened_as)
 
     def uri_of(self, file: str) -> str:
-        path = Path(file)
-        root = next((parent for parent in path.parents if parent in self._opened_as), None)
-        return (
-            from_fs_path(str(self._opened_as[root] / path.relative_to(root) if root else path))
-            or ""
-        )
+        real, opened = next((pair for pair in self._prefixes if file.startswith(pair[0])), ("", ""))
+        return from_fs_path(opened + file[len(real) :]) or ""

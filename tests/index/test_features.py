@@ -1,0 +1,60 @@
+"""Words derived in bulk equal those that training derives one method at a time."""
+
+from collections import Counter
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from findfn.encoder.encoder import Encoder
+from findfn.encoder.folder import ModelFolder
+from findfn.encoder.tokenizer import ASPECTS, place_words
+from findfn.index import features as features_module
+from findfn.index.features import Features
+from findfn.index.lexicon import Lexicon
+from findfn.index.terms import call_term, name_terms, word_term
+from findfn.parsing.words import LINE_END, code_words, content_words
+from support.parsing import methods_of
+
+AWKWARD = f'''
+class ÉtatCivil_HTTPServer:
+    def __init__(self): pass
+    def naïveURLs_for_x2(self, new_value, 名前):
+        """Übersetzt die URLs, e.g. `a_b.cD`. More text."""
+        return self.{"().".join(f"step_{chr(97 + n % 26)}{n}" for n in range(90))}("{"q" * 50}")
+    def _(self): ...
+'''
+
+
+@pytest.fixture(scope="module")
+def sample():
+    sources = {"app/état/awkward.py": AWKWARD}
+    folder = Path(features_module.__file__).parent
+    sources |= {f"index/{file.name}": file.read_text("utf-8") for file in folder.glob("*.py")}
+    pairs = [(path, m) for path, source in sources.items() for m in methods_of(path, source)]
+    encoder = Encoder(ModelFolder())
+    return encoder, pairs, Features(Lexicon(encoder.tokenizer), *zip(*pairs, strict=True))
+
+
+def test_the_encoder_gets_the_input_that_it_was_trained_on(sample):
+    encoder, pairs, features = sample
+    for (path, method), row in zip(pairs, features.inputs(), strict=True):
+        aspects = {name: np.trim_zeros(row[part], "b").tolist() for name, part in ASPECTS.items()}
+        assert aspects == encoder.input_of(path, method)._asdict()
+
+
+def test_terms_count_the_name_four_times_and_the_place_twice(sample):
+    _, pairs, features = sample
+    terms, counts, lengths = features.terms()
+    for (path, m), bounds, length in zip(pairs, pairwise(terms.bounds), lengths, strict=True):
+        words = m.words + code_words(m.doc.encode())
+        words += 2 * place_words(path, m.container) + 4 * content_words(m.name)
+        words = [word for word in words if word != LINE_END]
+        expected = Counter(
+            [*map(word_term, words), *map(call_term, m.api), *name_terms(m.container, m.name)]
+        )
+        own = slice(*bounds)
+        found = dict(zip(terms.values[own].tolist(), counts[own].tolist(), strict=True))
+        assert found == {term: min(count, 63) for term, count in expected.items()}
+        assert length == len(words)
