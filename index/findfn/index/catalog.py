@@ -1,10 +1,10 @@
 """The searchable index: one slot for each method, in columns."""
 
 import threading
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from itertools import compress
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import simsimd
@@ -23,11 +23,22 @@ class IndexedFile:
     file: str
     path: str
     stamp: tuple[int, ...]
+    digest: bytes
     skipped: str
     language: str
     contents: Shelved
     slots: slice
     is_buffer: bool
+
+
+class Image(NamedTuple):
+    """All that a catalog holds. Its columns may be longer than `size`."""
+
+    entries: list[IndexedFile]
+    size: int
+    columns: dict[str, NDArray[Any]]
+    terms: Postings
+    keys: Postings
 
 
 class Catalog:
@@ -45,7 +56,7 @@ class Catalog:
         # Rises with each change, for those who cache something derived from the catalog.
         self.version = 0
         self._size = self._words = 0
-        self._shelf = shelf
+        self.shelf = shelf
         self._keys = Postings()
         self._owners: list[IndexedFile] = []
         self._vector_type = vector_type(dimension)
@@ -126,26 +137,53 @@ class Catalog:
         keys = self._keys.added(rows["key"] >> 31, slots, np.zeros(len(rows), np.uint8))
         contents = [r.contents for r in records.values()]
         # Unsaved text never reaches the disk.
-        shelved = contents if is_buffer else self._shelf.put(contents)
+        shelved = (
+            contents if is_buffer else self.shelf.put(b"".join(contents), list(map(len, contents)))
+        )
         with self.lock:
             for file in self.files.keys() & {*records, *removed}:
                 self._remove(file)
             for (file, r), kept in zip(records.items(), shelved, strict=True):
                 span = slice(self._size, self._size + r.size)
                 entry = self.files[file] = IndexedFile(
-                    file, r.path, r.stamp, r.skipped, r.language, kept, span, is_buffer
+                    file, r.path, r.stamp, r.digest, r.skipped, r.language, kept, span, is_buffer
                 )
                 if r.skipped:
                     self.skipped[file] = r.skipped
                 self._owners += [entry] * (span.stop - span.start)
                 self._size = span.stop
             self.terms, self._keys = terms, keys
-            self._mark_compiled_scripts([*records, *removed])
             self.methods += len(rows)
             self._words += int(rows["length"].sum(dtype=np.float64))
-            self.version += 1
-            if self._size > 1.3 * self.methods + 100:
-                self._compact()
+            self._finish_change([*records, *removed])
+
+    def image(self) -> Image:
+        entries = [entry for entry in self.files.values() if not entry.skipped]
+        return Image(entries, self._size, self._columns, self.terms, self._keys)
+
+    def adopt(self, image: Image, is_current: Callable[[IndexedFile], bool]) -> None:
+        """Fill an empty catalog with an image's current files."""
+        files = {entry.file: entry for entry in filter(is_current, image.entries)}
+        if not files:
+            return
+        # Nothing reads the owner of a dead slot.
+        owners, alive = [image.entries[0]] * image.size, bytearray(image.size)
+        for entry in files.values():
+            size = entry.slots.stop - entry.slots.start
+            owners[entry.slots], alive[entry.slots] = [entry] * size, b"\1" * size
+        with self.lock:
+            self.files, self._owners = files, owners
+            _, self._size, self._columns, self.terms, self._keys = image
+            self["alive"][:], self["in_graph"][:] = np.frombuffer(alive, bool), False
+            self.methods = alive.count(1)
+            self._words = int(self["length"].sum(where=self["alive"], dtype=np.float64))
+            self._finish_change(files)
+
+    def _finish_change(self, files: Collection[str]) -> None:
+        self._mark_compiled_scripts(files)
+        self.version += 1
+        if self._size > 1.3 * self.methods + 100:
+            self._compact()
 
     def _contents(self, slot: int, start: str, end: str) -> bytes:
         part = slice(self._columns[start].item(slot), self._columns[end].item(slot))
@@ -179,7 +217,7 @@ class Catalog:
                 column = self._columns[name] = grown
             column[self._size : end] = values[name]
 
-    def _mark_compiled_scripts(self, changed: list[str]) -> None:
+    def _mark_compiled_scripts(self, changed: Collection[str]) -> None:
         """`a.js` is generated for as long as `a.ts` lies beside it."""
         stems = {file.rpartition(".")[0] for file in changed if file.lower().endswith(("s", "sx"))}
         for script in (f"{stem}.{end}" for stem in stems for end in ("js", "jsx", "mjs", "cjs")):

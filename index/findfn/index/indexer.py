@@ -7,6 +7,7 @@ from collections import OrderedDict, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from findfn.index.pool import Crash, Pool
 from findfn.index.record import Record
 from findfn.index.scanner import Differences, Scanner
 from findfn.index.settings import Settings
+from findfn.index.snapshots import Snapshots
 from findfn.index.store import Store
 from findfn.index.watcher import Watcher
 from findfn.parsing.origin import origin_of_path
@@ -27,7 +29,7 @@ _log = logging.getLogger(__name__)
 _BATCH_BYTES = 500_000
 _BYTES_FOR_EACH_WAITING_FILE = 500
 _BATCH_FILES = 200
-_LOAD_FILES = 4000
+_LOAD_FILES = 1500
 _REST_SECONDS = 5
 
 
@@ -49,6 +51,7 @@ class Indexer:
         self._work = partial(run_jobs, settings.model, version)
         self._catalog, self._graph, self._watcher = catalog, graph, watcher
         self._scanner = Scanner(stores, settings)
+        self._snapshots = Snapshots(catalog, next(iter(stores.values()), None))
         self._pool = Pool(settings.workers)
         self._queue: OrderedDict[str, Job] = OrderedDict()
         self._running: dict[Future[list[Outcome | Crash]], list[Job]] = {}
@@ -60,7 +63,7 @@ class Indexer:
             while not self._inbox.closed:
                 news = self._inbox.take()
                 if news.changed or news.suspected:
-                    self._scan(news)
+                    self._apply(self._scan(news), news.changed)
                 # A search has the interpreter to itself.
                 with self._catalog.lock:
                     pass
@@ -69,7 +72,9 @@ class Indexer:
                 self._inbox.publish(self.unfinished, graph_is_full=False)
                 if self._running or self._queue:
                     self._inbox.sleep(None)
-                elif self._graph is not None and self._graph.work():
+                    continue
+                self._snapshots.save_if_due()
+                if self._graph is not None and self._graph.work():
                     self._inbox.give_way()
                 else:
                     self._inbox.publish(self.unfinished, graph_is_full=True)
@@ -80,7 +85,10 @@ class Indexer:
     def _start(self) -> None:
         started = time.time()
         self._pool.prepare(self._work)
-        found = self._scan(News({str(root) for root in self._stores}, set(), {}))
+        with self._snapshots.restoring(self._scanner.seen):
+            found = self._scan(News({str(root) for root in self._stores}, set(), {}))
+        files = self._catalog.files
+        self._apply(replace(found, changed=[job for job in found.changed if job.file not in files]))
         self._submit()
         for store in self._stores.values():
             if removed := store.paths() - {job.path for job in found.changed if job.store is store}:
@@ -94,6 +102,9 @@ class Indexer:
         differences = self._scanner.scan(news)
         if self._watcher:
             self._watcher.follow(self._scanner.folders, time.thread_time() - work_before)
+        return differences
+
+    def _apply(self, differences: Differences, announced: Collection[str] = ()) -> None:
         for file, text in differences.saved_buffers.items():
             self._inbox.forget_buffer(file, text)
         for job in differences.removed:
@@ -101,7 +112,7 @@ class Indexer:
             self.unfinished.discard(job.file)
         self.unfinished.update(job.file for job in differences.changed)
         doubtful = differences.doubtful
-        self.unfinished.update(job.file for job in doubtful if job.file in news.changed)
+        self.unfinished.update(job.file for job in doubtful if job.file in announced)
         if differences.changed or differences.removed:
             self._inbox.mark_busy()
         self._remove(differences.removed)
@@ -112,7 +123,6 @@ class Indexer:
         # Product code first, so that partial results are the useful ones.
         jobs.sort(key=lambda job: bool(origin_of_path(job.path)))
         self._enqueue(jobs + doubtful)
-        return differences
 
     def _remove(self, jobs: Sequence[Job]) -> None:
         if jobs:
@@ -136,11 +146,15 @@ class Indexer:
                 if (record := records.get(job.path)) and record.stamp == job.stamp:
                     ready.setdefault(job.file, record)
         if ready:
-            self._catalog.update(ready)
+            self._update(ready)
         for file in ready:
             self._queue.pop(file, None)
             self.unfinished.discard(file)
         return [job for job in jobs if job.file not in ready]
+
+    def _update(self, records: Mapping[str, Record], is_buffer: bool = False) -> None:
+        self._snapshots.note(records)
+        self._catalog.update(records, (), is_buffer)
 
     def _enqueue(self, jobs: Collection[Job]) -> None:
         for job in jobs:
@@ -192,7 +206,7 @@ class Indexer:
                     current.append(job)
         for is_buffer in (False, True):
             if jobs := [job for job in current if (job.text is not None) == is_buffer]:
-                self._catalog.update({job.file: records[job.file] for job in jobs}, (), is_buffer)
+                self._update({job.file: records[job.file] for job in jobs}, is_buffer)
         for store, group in _by_store([job for job in current if job.text is None]).items():
             store.update([records[job.file] for job in group])
         self.unfinished.difference_update(

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 _COUNT_BITS = 6
 _COUNT_MASK = (1 << _COUNT_BITS) - 1
 _SLOT_MASK = (1 << 32) - 1 - _COUNT_MASK
-# Merging past this would hold up a save, and need twice the memory for a moment.
-_LARGE_RUN = 8_000_000
+# Merging past this would hold up a save, and leave large holes in the heap.
+_LARGE_RUN = 1_000_000
 
 Slots = NDArray[np.intp]
 
@@ -45,6 +45,12 @@ class Postings:
                 run[kept] & ~np.uint64(_SLOT_MASK) | slots[kept].astype(np.uint64) << _COUNT_BITS
             )
         return type(self)(tuple(run.view(np.uint64) for run in runs))
+
+    def merged(self) -> NDArray[np.uint64]:
+        """All postings as one run."""
+        run = np.concatenate([np.empty(0, np.uint64), *self.runs])
+        run.sort()
+        return run
 
     def find(self, term: int) -> tuple[Slots, NDArray[np.float32]]:
         """The slots that hold a term, and how often each does."""

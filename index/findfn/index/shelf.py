@@ -7,13 +7,13 @@ import tempfile
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from pathlib import Path
 from weakref import finalize
 
 from findfn.index.store import unwritable
 
-_KEPT_IN_MEMORY = 32 << 20
+_KEPT_IN_MEMORY = 16 << 20
 # A file is freed when the last of its contents is replaced.
 _FILE_BYTES = 32 << 20
 
@@ -56,19 +56,18 @@ class Shelf:
         self._room = _KEPT_IN_MEMORY
         self._file: _File | None = None
 
-    def put(self, items: Sequence[bytes]) -> Sequence[Shelved]:
-        """Each result can be sliced as its item can."""
-        starts = list(accumulate(map(len, items), initial=0))
-        size = starts.pop()
-        if self._folder is None or size <= self._room:
-            self._room -= size
-            return items
+    def put(self, data: bytes, sizes: Sequence[int]) -> Sequence[Shelved]:
+        """Keep several items, which lie in `data` one after another. Each result can be sliced."""
+        bounds = list(accumulate(sizes, initial=0))
+        if self._folder is None or len(data) <= self._room:
+            self._room -= len(data)
+            return [data[start:end] for start, end in pairwise(bounds)]
         try:
             if self._file is None or self._file.size > _FILE_BYTES:
                 self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
                 self._file = _File(self._folder)
             end = self._file.size
-            self._file.append(b"".join(items))
+            self._file.append(data)
         except OSError as error:
             raise unwritable(self._folder, error) from error
-        return [_OnDisk(self._file, end + start) for start in starts]
+        return [_OnDisk(self._file, end + start) for start in bounds[:-1]]
