@@ -62,6 +62,10 @@ class Ranker:
             named = named[wanted[named]]
         return self._copies_last(self._names_first(ranked, named))
 
+    def prepare(self, query: Query) -> None:
+        if query.ranker == "hybrid":
+            self._reranker.expect(query.subject)
+
     def similar(self, slot: int, allowed: Mask) -> Ranking:
         wanted = self._wanted(Origin(int(self._catalog["origin"][slot])))
         vector = self._catalog.vectors(np.array([slot]))[0]

@@ -30,6 +30,11 @@ class Searcher:
             return []
         return self._fresh_hits(lambda: self._ranker.rank(query, self._allowed(query)), query.limit)
 
+    def prepare(self, query: Query) -> None:
+        """Load in the background what a first search would wait for."""
+        if query.text:
+            self._ranker.prepare(query)
+
     def shortlist(self, query: Query) -> tuple[list[Hit], Columns, list[tuple[int, ...]]]:
         """The candidates, their evidence and their passages, for fitting the ranker's weights."""
         with self._catalog.lock:

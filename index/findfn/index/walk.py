@@ -66,23 +66,11 @@ def walk(
     walker.listing.folders.add(str(root))
     if not walker.enter(str(root)):
         return walker.listing
-    in_repository = repository_of(root) is not None
-    entries = rignore.walk(
-        root,
-        ignore_hidden=False,
-        read_ignore_files=False,
-        read_parents_ignores=in_repository,
-        require_git=in_repository or is_shut_out(root),
-        should_exclude_entry=walker.is_done_with,
-    )
-    while True:
-        try:
-            next(entries)
-        except StopIteration:
-            return walker.listing
-        except (OSError, ValueError):
-            # An entry that vanished, or a broken rule. The walk can go on.
-            continue
+    if repository_of(root):
+        walker.follow_rules(str(root), in_repository=True)
+    else:
+        walker.descend(own_rules_count=not is_shut_out(root))
+    return walker.listing
 
 
 def is_shut_out(root: Path) -> bool:
@@ -115,8 +103,44 @@ class _Walker:
         self._other_roots = set(map(str, other_roots))
         self._on_the_way = {str(parent) for path in only or () for parent in Path(path).parents}
         self._excluded = GitIgnoreSpec.from_lines(exclude) if exclude else None
-        # The folders and possible sources in the folders entered, until rignore comes to them.
+        # The folders and possible sources in the folders entered, until their turn comes.
         self._entries: dict[str, os.DirEntry[str]] = {}
+        # The folders entered that have rules of their own.
+        self._ruled: set[str] = set()
+
+    def descend(self, own_rules_count: bool) -> None:
+        """Outside a repository. rignore is slower, so it takes over only where rules begin."""
+        root = str(self._root)
+        if own_rules_count and root in self._ruled:
+            self.follow_rules(root, in_repository=False)
+            return
+        while self._entries:
+            path, entry = self._entries.popitem()
+            waiting = len(self._entries)
+            if self._take(entry) and path in self._ruled:
+                self.follow_rules(path, in_repository=False)
+                # What is left of that folder is ignored.
+                while len(self._entries) > waiting:
+                    self._entries.popitem()
+
+    def follow_rules(self, folder: str, in_repository: bool) -> None:
+        entries = rignore.walk(
+            Path(folder),
+            ignore_hidden=False,
+            read_ignore_files=False,
+            read_parents_ignores=in_repository,
+            read_global_git_ignore=in_repository,
+            require_git=in_repository,
+            should_exclude_entry=self._is_done_with,
+        )
+        while True:
+            try:
+                next(entries)
+            except StopIteration:
+                return
+            except (OSError, ValueError):
+                # An entry that vanished, or a broken rule. The walk can go on.
+                continue
 
     def enter(self, folder: str) -> bool:
         try:
@@ -130,6 +154,8 @@ class _Walker:
         if _is_foreign(folder, entries) and folder != str(self._root):
             return False
         self.listing.folders.add(folder)
+        if ".gitignore" in entries or ".git" in entries:
+            self._ruled.add(folder)
         if ".gitignore" in entries:
             self.listing.consulted.append(entries[".gitignore"].path)
         for name, entry in entries.items():
@@ -144,28 +170,31 @@ class _Walker:
                 self.listing.skipped[entry.path] = "name is not UTF-8"
         return True
 
-    def is_done_with(self, place: Path) -> bool:
-        """Called for each entry that git would not ignore. False enters a folder."""
-        path = str(place)
-        if (entry := self._entries.pop(path, None)) is None:
-            return True
-        is_folder = entry.is_dir(follow_symlinks=False)
+    def _is_done_with(self, path: Path) -> bool:
+        """Called for each entry that git would not ignore."""
+        entry = self._entries.pop(str(path), None)
+        return entry is None or not self._take(entry)
+
+    def _take(self, entry: os.DirEntry[str]) -> bool:
+        """List a file, or enter a folder. True if it entered one."""
+        path, name, is_folder = entry.path, entry.name, entry.is_dir(follow_symlinks=False)
         if self._excluded and self._excluded.match_file(
-            place.relative_to(self._root).as_posix() + "/" * is_folder
+            Path(path).relative_to(self._root).as_posix() + "/" * is_folder
         ):
-            return True
+            return False
         if is_folder:
-            return entry.name in _NEVER or path in self._other_roots or not self.enter(path)
+            return name not in _NEVER and path not in self._other_roots and self.enter(path)
         try:
             status = os.lstat(path)
         except OSError:
-            return True
+            return False
         if stat.S_ISREG(status.st_mode):
-            if 0 < entry.name.rfind(".") < len(entry.name) - 1 or detect(place, _first_line(path)):
+            has_extension = 0 < name.rfind(".") < len(name) - 1
+            if has_extension or detect(Path(name), _first_line(path)):
                 self.listing.files[path] = stamp_of(status)
             else:
                 self.listing.consulted.append(path)
-        return True
+        return False
 
     def _is_wanted(self, path: str) -> bool:
         return path in self._on_the_way or is_within(path, self._only or ())
@@ -183,7 +212,7 @@ def _is_foreign(folder: str, names: Collection[str]) -> bool:
 
 def _first_line(path: str) -> str:
     try:
-        with open(path, encoding="utf-8-sig", errors="replace") as file:
-            return file.readline(4096)
+        with open(path, "rb", buffering=0) as file:
+            return file.read(4096).partition(b"\n")[0].decode("utf-8-sig", "replace")
     except OSError:
         return ""

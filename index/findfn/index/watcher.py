@@ -23,6 +23,8 @@ _EACH_FOLDER = sys.platform == "linux"
 # The system drops events in a flood, without a word from watchfiles.
 _FLOOD = 2000
 _POLL_SECONDS = 1.0
+# Setting watches holds up every thread, so the first answers go before it.
+_FIRST_PAUSE_SECONDS = 0.2
 _RETRY_SECONDS = 30.0
 _DELETED = 3
 _OUTER_RULES = (".gitignore", "exclude")
@@ -62,6 +64,7 @@ class Watcher:
 
     def _run(self) -> None:
         retry_at = 0.0
+        self._stop.wait(_FIRST_PAUSE_SECONDS)
         while not self._stop.is_set():
             try:
                 if time.monotonic() < retry_at:

@@ -1,5 +1,6 @@
 """`findfn search`, `index` and `status`."""
 
+import gc
 import json
 import os
 import re
@@ -19,6 +20,7 @@ def search(args: Namespace) -> None:
         raise FindfnError("give either a description of a method, or --like FILE:LINE")
     like = _place(args.like, args.root) if args.like else None
     with _open(args) as workspace:
+        workspace.searcher().prepare(query)
         output.wait_for(workspace)
         hits = workspace.similar(*like, None, "utf32", query) if like else workspace.search(query)
     if args.json:
@@ -58,6 +60,9 @@ def _open(args: Namespace, fill_graph: bool = False) -> Workspace:
     if args.root is None and is_too_wide(root):
         raise FindfnError(f"{root} is too wide to index. Go to a project's folder, or pass --root.")
     settings = Settings.parse({**vars(args), "maxFileSize": args.max_file_size}, Path.cwd())
+    # What the imports made lasts for good, and indexing makes many objects but few cycles.
+    gc.freeze()
+    gc.set_threshold(100_000)
     return Workspace([root], settings, fill_graph=fill_graph)
 
 
