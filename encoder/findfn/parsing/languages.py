@@ -71,7 +71,7 @@ LANGUAGES = (
         aliases="py",
         interpreters="python pypy uv",
         wrappers="decorated_definition",
-        sign_of_function=b"def|lambda",
+        sign_of_function=rb"def\W|lambda",
         capitalised_constructors=True,
     ),
     Language("go", ".go", "tree_sitter_go:language", "go", aliases="golang"),
