@@ -1,40 +1,42 @@
 """The model card that an export carries."""
 
 import shlex
+from collections.abc import Iterable
 from typing import Any
 
+from findfn.training.recipe import flag
 
-def model_card(state: dict[str, Any]) -> str:
+
+def model_card(description: str, options: Iterable[str], state: dict[str, Any]) -> str:
+    """`options` are those that the architecture takes."""
     recipe, scores = state["recipe"], state.get("held_out_mrr", {})
-    options = " ".join(
-        f"--{key.replace('_', '-')} {shlex.quote(str(value))}"
-        for key, value in recipe.items()
-        if value is not None
+    command = " ".join(
+        f"{flag(option)} {shlex.quote(str(recipe[option]))}"
+        for option in ("architecture", *options, *["minutes"] * bool(recipe["minutes"]), "seed")
+        if recipe[option] != ""
     )
-    trained = [project for project in state["data"] if not project["held_out"]]
+    projects = state["survey"]["projects"]
     start = recipe["start_from"]
     rows = [
         f"| {p['name']} | {p['version']} | {p['licence']} | {p['pairs']:,} | "
         + (f"{scores[p['name']]:.3f} |" if p["name"] in scores else "|")
-        for p in state["data"]
+        for p in projects
     ]
     lines = [
         "# findfn model",
         "",
-        "A code encoder (CoNN) and a query encoder (DeNN) that share one table of "
-        f"{len(state['vocabulary']):,} word vectors, {recipe['dimension']} wide. "
-        "They are meant for finding methods from English descriptions, and know no other language.",
+        f"{description} It is meant for finding methods from English descriptions.",
         "",
         "## Training",
         "",
-        f"{state['epoch']} epochs over {sum(p['pairs'] for p in trained):,} pairs of a method and "
-        f"a description, from {len(trained)} projects. A description is the first sentence of a doc, "
-        "a comment taken out of the body, or a model-labelled query that the manifest names. "
-        + (f"The table started from the word vectors of `{start}`." if start else ""),
+        f"{state['seconds'] / 60:.1f} minutes of processor time, in which it read "
+        f"{state['pairs_seen']:,} pairs of a method and a description, from a corpus of "
+        f"{sum(p['pairs'] for p in projects if not p['held_out']):,}."
+        + (f" These are the weights after epoch {state['kept_epoch']}." if scores else "")
+        + (f" It started from `{start}`, whose licence applies to it too." if start else ""),
         "",
         "```sh",
-        "findfn train corpus CORPUS  # add folders or --manifest for other data than findfn's own",
-        f"findfn train fit CORPUS RUN {options}",
+        f"findfn train fit CORPUS RUN {command}",
         "findfn train export RUN MODEL",
         "```",
         "",

@@ -13,12 +13,14 @@ from findfn.parsing.languages import detect
 from findfn.parsing.origin import origin_of_path
 from findfn.parsing.words import split_words
 from findfn.training.pairs import Pair, Questions, pairs_of_files
+from findfn.training.rows import Row, read_rows, text_field, texts_field
 from findfn.training.sources import SourceFile
 
 # So that no one project's habits dominate.
 MAX_PAIRS_PER_PROJECT = {"doc": 15_000, "comment": 8_000, "question": 20_000}
 _MAX_FILE_SIZE = 1_000_000
 _FILES_PER_BATCH = 40
+_PAIR_TEXTS = "kind description language path container name summary words".split()
 
 
 @dataclass
@@ -49,7 +51,8 @@ def collect_pairs(
         if len(batches) > 2 * pool.size:
             batches[-2 * pool.size].result()
     results = [found for b in batches for found in b.result() if not isinstance(found, Crash)]
-    pairs = list(distinct((pair for found in results for pair in found), set()))
+    seen: set[int] = set()
+    pairs = [pair for found in results for pair in found if is_new(pair, seen)]
     random.Random(0).shuffle(pairs)
     return [
         pair
@@ -58,13 +61,13 @@ def collect_pairs(
     ]
 
 
-def distinct(pairs: Iterable[Pair], seen: set[str]) -> Iterator[Pair]:
-    """Drop the pairs whose description or code is in `seen`, which grows."""
-    for pair in pairs:
-        keys = (pair.description.lower(), f"{pair.kind} {pair.name} {pair.words}")
-        if seen.isdisjoint(keys):
-            seen.update(keys)
-            yield pair
+def is_new(pair: Pair, seen: set[int]) -> bool:
+    """Whether neither its description nor its code is in `seen`, which grows."""
+    keys = (hash(pair.description.lower()), hash((pair.kind, pair.name, pair.words)))
+    if not seen.isdisjoint(keys):
+        return False
+    seen.update(keys)
+    return True
 
 
 def project_file(corpus: Path, name: str) -> Path:
@@ -82,27 +85,40 @@ def write_project(corpus: Path, project: Project) -> None:
     draft.replace(target)
 
 
+def project_files(corpus: Path) -> list[Path]:
+    """Held-out projects come last, so that their copy of a repeated pair is the one dropped."""
+    headers = {path: read_project(path)[0] for path in corpus.glob("*.jsonl")}
+    return sorted(headers, key=lambda path: (headers[path]["held_out"], headers[path]["name"]))
+
+
+def read_project(path: Path) -> tuple[Row, Iterator[tuple[int, Pair]]]:
+    """The header, and each pair with its offset."""
+    _, header = next(read_rows(path, _read_header), (0, None))
+    if header is None:
+        raise FindfnError(f"{path} is empty")
+    rows = read_rows(path, lambda row: None if row == header else read_pair(row))
+    return header, ((offset, pair) for offset, pair in rows if pair)
+
+
+def read_pair(row: Row) -> Pair:
+    texts = {name: text_field(row, name) for name in _PAIR_TEXTS}
+    return Pair(**texts, api=texts_field(row, "api"), source=text_field(row, "source", ""))
+
+
 def read_corpus(corpus: Path) -> list[Project]:
-    """Every project, with no pair repeated. A copy in a held-out project is the one dropped."""
-    projects = sorted(
-        map(_read_project, corpus.glob("*.jsonl")), key=lambda p: (p.held_out, p.name)
-    )
-    seen: set[str] = set()
-    for project in projects:
-        project.pairs = list(distinct(project.pairs, seen))
+    """Every project in memory, with no pair repeated."""
+    seen: set[int] = set()
+    projects = [
+        Project(**header, pairs=[pair for _, pair in pairs if is_new(pair, seen)])
+        for header, pairs in map(read_project, project_files(corpus))
+    ]
     if not any(project.pairs for project in projects if not project.held_out):
         raise FindfnError(f"{corpus} holds no documented methods to train on")
     return projects
 
 
-def _read_project(path: Path) -> Project:
-    header, *lines = path.read_text("utf-8-sig").rstrip().split("\n")
-    number = 1
-    try:
-        project = Project(**json.loads(header), pairs=[])
-        for line in lines:
-            number += 1
-            project.pairs.append(Pair(**json.loads(line)))
-    except (ValueError, TypeError) as error:
-        raise FindfnError(f"{path}:{number}: {error}") from error
-    return project
+def _read_header(row: Row) -> Row:
+    if not isinstance(row.get("held_out"), bool):
+        raise ValueError("the first row must describe a project, and held_out is missing")
+    names = ("name", "version", "licence")
+    return {**{name: text_field(row, name) for name in names}, "held_out": row["held_out"]}

@@ -6,11 +6,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
+from findfn.encoder.readers import MethodText
 from findfn.index.worker import time_limit
 from findfn.parsing import docs
 from findfn.parsing.errors import SkippedFileError
 from findfn.parsing.files import parse_file
 from findfn.parsing.method import Method
+from findfn.parsing.snippet import Snippet, first_method, sources_of
+from findfn.parsing.source import decode
 from findfn.parsing.words import code_words, distinct_words
 
 # Written queries, by file and by the line of a method's name.
@@ -39,10 +42,41 @@ class Pair:
     api: list[str]
     # The body's words, with a space between each two.
     words: str
+    # The method as written. Whatever reads it leaves out its comments and doc string.
+    source: str = ""
 
     @property
     def tokens(self) -> list[str]:
         return distinct_words(self.words.split())
+
+    @property
+    def method(self) -> MethodText:
+        place = (self.language, self.path, self.container, self.name)
+        return MethodText(*place, self.summary, self.api, self.tokens, self.source)
+
+
+def pair_of(method: Method, path: str, source: str) -> Pair:
+    """The method's half of a pair."""
+    words = " ".join(method.words[:_MAX_WORDS])
+    place = (method.language, path, method.container, method.name)
+    return Pair("", "", *place, method.summary, method.api[:48], words, source)
+
+
+def pair_of_source(source: str, language: str, keep_comments: bool = False) -> Pair:
+    """As `pair_of`, for code that comes without its file."""
+    snippet = Snippet(source, language)
+    text = snippet.file(keep_comments)
+    if method := first_method(text, language):
+        return pair_of(method, "", source)
+    return Pair("", "", language, "", "", "", "", [], " ".join(code_words(text.encode())), source)
+
+
+def doc_description(method: Method) -> str:
+    """The first sentence of the doc, if it describes the method."""
+    # Go and C docs open with the function's name, which would give the answer away.
+    first, _, rest = method.summary.partition(" ")
+    text = rest.lstrip("-: ") if first.rstrip(":()") == method.name else method.summary
+    return text if _is_description(text, 3) else ""
 
 
 def pairs_of_files(files: list[tuple[PurePosixPath, bytes, Mapping[int, str]]]) -> list[list[Pair]]:
@@ -55,21 +89,16 @@ def _pairs_of_file(
 ) -> Iterator[Pair]:
     try:
         with time_limit():
-            language, origin, methods = parse_file(path, data)
+            _, origin, methods = parse_file(path, data)
     except SkippedFileError:
         return
-    for method in methods:
+    for method, source in zip(methods, sources_of(decode(data), methods), strict=True):
         if origin or method.is_test or not method.tokens:
             continue
-        words = " ".join(method.words[:_MAX_WORDS])
-        place = (language, str(path), method.container, method.name)
-        pair = Pair("", "", *place, method.summary, method.api[:48], words)
+        pair = pair_of(method, str(path), source)
         if question := questions.get(method.name_range.start.line + 1):
             yield replace(pair, kind="question", description=question)
-        # Go and C docs open with the function's name, which would give the answer away.
-        first, _, rest = method.summary.partition(" ")
-        text = rest.lstrip("-: ") if first.rstrip(":()") == method.name else method.summary
-        if _is_description(text, 3):
+        if text := doc_description(method):
             yield replace(pair, kind="doc", description=text, summary="")
         yield from _comment_pairs(method, pair)
 

@@ -1,186 +1,171 @@
-"""`findfn train fit`: train the table, then the LSTMs."""
+"""`findfn train fit`: the one training loop."""
 
+import marshal
 import random
-from dataclasses import asdict, dataclass
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from statistics import mean
 
+import numpy as np
 import torch
 from rich.console import Console
 from rich.progress import track
-from torch import Tensor
-from torch.nn import functional
 
-from findfn.encoder.tokenizer import Tokenizer
-from findfn.index.settings import whole_number
 from findfn.parsing.errors import FindfnError
-from findfn.training.batches import Batch, epoch_batches, row_groups
-from findfn.training.corpus import Project, read_corpus
-from findfn.training.networks import Networks
-from findfn.training.vocabulary import build_vocabulary
-from findfn.training.word_order import OrderExamples
+from findfn.training.architectures import architecture_named
+from findfn.training.architectures.base import Architecture
+from findfn.training.batches import epoch_batches
+from findfn.training.checkpoint import BEST, CHECKPOINT, PLACES, load, load_checkpoint, save
+from findfn.training.dataset import Corpus, Pairs, Survey
+from findfn.training.filters import report
+from findfn.training.machine import Team
+from findfn.training.metrics import ranks_of, reciprocal_rank
+from findfn.training.recipe import Recipe
 
-CHECKPOINT = "checkpoint.pt"
-_COSINE_SCALE = 17
-_HIDDEN_NAMES = 0.25
-_ORDER_LOSS_WEIGHT = 0.5
-
-
-@dataclass(frozen=True)
-class Recipe:
-    vocabulary: int
-    dimension: int
-    batch_size: int
-    table_epochs: int
-    lstm_epochs: int
-    start_from: str | None
-    seed: int
-
-    def __post_init__(self) -> None:
-        # The index stores a word's id in 16 bits.
-        whole_number(self.vocabulary, "--vocabulary", 100, 65_535)
-        whole_number(self.dimension, "--dimension", 8, 4096)
-        whole_number(self.batch_size, "--batch-size", 8, 65_536)
-        whole_number(self.table_epochs, "--table-epochs", 1, 10_000)
-        whole_number(self.lstm_epochs, "--lstm-epochs", 0, 10_000)
-
-
-def load_checkpoint(run: Path) -> tuple[Networks, dict[str, Any]]:
-    try:
-        state = torch.load(run / CHECKPOINT, map_location="cpu", weights_only=True)
-    except Exception as error:  # torch raises many kinds for a damaged file.
-        raise FindfnError(f"cannot read {run / CHECKPOINT}: {error}") from error
-    networks = Networks(len(state["vocabulary"]), state["recipe"]["dimension"])
-    networks.load_state_dict(state["weights"])
-    return networks, state
+_SECONDS_BETWEEN_CHECKPOINTS = 90
+# About a kilobyte each. Reading a pair again costs more than most networks' step on it.
+_CACHED_EXAMPLES = 400_000
+_SCORED_TOGETHER = 256
 
 
 class Trainer:
-    """Saves a checkpoint after each epoch, and carries on from the one it finds."""
+    """Carries on from the checkpoint that it finds. Under `torchrun`, the first process writes."""
 
     def __init__(self, corpus: Path, run: Path, recipe: Recipe) -> None:
-        self._run, self._recipe = run, recipe
-        self._console = Console(stderr=True, markup=False, highlight=False)
-        self._device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-        projects = [project for project in read_corpus(corpus) if project.pairs]
-        self._projects = [project for project in projects if not project.held_out]
-        self._held_out = [project for project in projects if project.held_out]
-        data = [{**vars(project), "pairs": len(project.pairs)} for project in projects]
-        torch.manual_seed(recipe.seed)
-
-        resuming = (run / CHECKPOINT).exists()
-        if resuming:
-            self.networks, self._state = load_checkpoint(run)
-            if (self._state["recipe"], self._state["data"]) != (asdict(recipe), data):
-                raise FindfnError(f"{run} holds a run with other options or data; use a new folder")
-        else:
-            vocabulary = build_vocabulary(self._projects, recipe.vocabulary)
-            self.networks = Networks(len(vocabulary), recipe.dimension)
-            self._state = {
-                "recipe": asdict(recipe),
-                "data": data,
-                "vocabulary": vocabulary,
-                "epoch": 0,
-            }
-        self._tokenizer = Tokenizer(self._state["vocabulary"])
-        pairs = [pair for project in self._projects for pair in project.pairs]
-        self._rows = Batch.of(pairs, self._tokenizer)
-        self._order_examples = OrderExamples(pairs)
-        if not resuming:
-            self._initialise()
-            self._save()
-        self.networks.to(self._device)
+        self._run, self._recipe, self._team = run, recipe, Team()
+        self._console = Console(
+            stderr=True, markup=False, highlight=False, quiet=not self._team.leads
+        )
+        source = Corpus(corpus)
+        identity = {"recipe": asdict(recipe), "corpus": source.fingerprint()}
+        with self._team.leader_first():
+            if not (run / CHECKPOINT).exists():
+                self._start(source, identity)
+        self.network, self._state = load_checkpoint(run)
+        if any(self._state[key] != value for key, value in identity.items()):
+            raise FindfnError(f"{run} holds a run with other options or data; use a new folder")
+        survey = Survey(**self._state["survey"])
+        self._pairs, self._held_out = source.pairs(survey, load(run / PLACES).numpy())
+        self._console.print(report(len(self._pairs), "pairs to train on", survey.dropped))
+        self._example = lru_cache(_CACHED_EXAMPLES)(
+            lambda pairs, row: marshal.dumps(self.network.example(pairs[row]))
+        )
+        self._optimiser = self.network.to(self._team.device).optimiser()
+        if moments := self._state.pop("optimiser", None):
+            self._optimiser.load_state_dict(moments)
 
     def fit(self) -> None:
-        recipe = self._recipe
-        for epoch in range(self._state["epoch"], recipe.table_epochs + recipe.lstm_epochs):
-            loss = self._train_epoch(epoch)
-            scores = {project.name: self._mrr(project) for project in self._held_out}
-            self._state.update(epoch=epoch + 1, held_out_mrr=scores)
-            self._save()
-            held_out = f", held-out MRR {sum(scores.values()) / len(scores):.3f}" if scores else ""
-            self._console.print(f"epoch {epoch + 1}: loss {loss:.3f}{held_out}")
+        state = self._state
+        self.network.begin(self._pairs)
+        while not state["is_finished"]:
+            loss = self._train_epoch()
+            state.update(epoch=state["epoch"] + 1, batch=0)
+            state["is_finished"] = state["epoch"] == self._recipe.all_epochs or self._spent() >= 1
+            if self._team.leads:
+                self._end_epoch(loss)
+        self._team.part()
 
-    @torch.no_grad()
-    def _initialise(self) -> None:
-        size = len(self._state["vocabulary"])
-        for aspect in self.networks.attention:
-            ids = getattr(self._rows, aspect)
-            counts = torch.bincount(ids.flatten(), minlength=size).clamp(max=len(ids) // 2)
-            idf = ((len(ids) + 10) / (counts + 5)).log()
-            self.networks.attention[aspect].get_parameter("logits").copy_(idf.log())
-        if name := self._recipe.start_from:
-            from findfn.training.teacher import word_vectors
+    def score(self) -> dict[str, float]:
+        """For each held-out project, the MRR of its descriptions among its own methods."""
+        self.network.eval()
+        return {name: self._mrr(pairs) for name, pairs in self._held_out.items()}
 
-            vectors = word_vectors(name, self._state["vocabulary"], self._recipe.dimension)
-            self.networks.table.weight.copy_(vectors)
+    def _start(self, source: Corpus, identity: Mapping[str, object]) -> None:
+        with self._console.status("Reading the corpus"):
+            survey, places = source.survey()
+        pairs, _ = source.pairs(survey, places)
+        torch.manual_seed(self._recipe.seed)
+        architecture = architecture_named(self._recipe.architecture)
+        network: Architecture = architecture(
+            self._recipe, architecture.prepare(self._recipe, pairs)
+        )
+        network.initialise(pairs)
+        state = {
+            **identity,
+            "survey": asdict(survey), "files": network.files, "weights": network.state_dict(),
+            "epoch": 0, "batch": 0, "pairs_seen": 0, "seconds": 0.0, "is_finished": False,
+        }
+        save(torch.from_numpy(places), self._run / PLACES)
+        (self._run / BEST).unlink(missing_ok=True)
+        save(state, self._run / CHECKPOINT)
 
-    def _train_epoch(self, epoch: int) -> float:
-        recipe, networks = self._recipe, self.networks
-        networks.reads_order = epoch >= recipe.table_epochs
-        networks.table.requires_grad_(not networks.reads_order)
-        done = epoch - recipe.table_epochs if networks.reads_order else epoch
-        epochs = recipe.lstm_epochs if networks.reads_order else recipe.table_epochs
-        groups = [
-            (networks.table.parameters(), 2e-3),
-            ([networks.gates, *networks.attention.parameters()], 1e-2),
-            (networks.readers.parameters(), 3e-3),
-        ]
-        optimiser = torch.optim.Adam([{"params": p, "lr": rate} for p, rate in groups], fused=True)
-        if done:
-            optimiser.load_state_dict(self._state["optimiser"])
+    def _train_epoch(self) -> float:
+        """Goes on from `state["batch"]`, to the epoch's end or the budget's."""
+        recipe, state, team = self._recipe, self._state, self._team
+        # Seeded by place in the run, so a resumed run sees what an unbroken one would.
+        order = np.random.default_rng([abs(recipe.seed), state["epoch"]])
+        close = self.network.has_close_negatives
+        batches = epoch_batches(self._pairs, recipe.batch_size, close, order)
+        starts = range(state["batch"], len(batches), team.size)
+        losses, saved = [], time.monotonic()
+        self.network.train()
+        title = f"Epoch {state['epoch'] + 1}"
+        for start in track(starts, title, console=self._console, transient=True):
+            if time.monotonic() - saved > _SECONDS_BETWEEN_CHECKPOINTS and team.leads:
+                self._save()
+                saved = time.monotonic()
+            began = time.process_time()
+            epochs = state["epoch"] + (start + 0.5) / len(batches)
+            self.network.schedule(self._optimiser, max(epochs / recipe.all_epochs, self._spent()))
+            rows = batches[(start + team.rank) % len(batches)].tolist()
+            losses.append(self._step(rows, f"{recipe.seed} {state['epoch']} {start + team.rank}"))
+            state["batch"] = start + team.size
+            state["pairs_seen"] += round(team.total(len(rows)))
+            state["seconds"] += team.total(time.process_time() - began)
+            if self._spent() >= 1:
+                break
+        return mean(losses)
 
-        # Seeded by epoch, so a resumed run sees what an unbroken one would.
-        chance = random.Random(f"{recipe.seed} {epoch}")
+    def _step(self, rows: Sequence[int], seed: str) -> float:
+        chance = random.Random(seed)
         torch.manual_seed(chance.getrandbits(32))
-        batches = epoch_batches(row_groups(self._projects), recipe.batch_size, chance)
-        total = 0.0
-        for step, rows in enumerate(
-            track(batches, f"Epoch {epoch + 1}", console=self._console, transient=True)
-        ):
-            for group, (_, rate) in zip(optimiser.param_groups, groups, strict=True):
-                group["lr"] = rate * (1 - (done + step / len(batches)) / epochs)
-            loss = self._retrieval_loss(self._rows.take(rows).hiding_names(_HIDDEN_NAMES))
-            if networks.reads_order:
-                loss = loss + _ORDER_LOSS_WEIGHT * self._order_loss(chance)
-            optimiser.zero_grad()
-            torch.autograd.backward(loss)
-            optimiser.step()
-            total += loss.item()
-        self._state["optimiser"] = optimiser.state_dict()
-        return total / len(batches)
+        examples = [marshal.loads(self._example(self._pairs, row)) for row in rows]
+        loss = self.network.loss(examples, chance)
+        self._optimiser.zero_grad()
+        torch.autograd.backward(loss)
+        self._team.average_gradients(self.network)
+        if self.network.max_gradient_norm:
+            torch.nn.utils.clip_grad_norm_(
+                self.network.parameters(), self.network.max_gradient_norm
+            )
+        self._optimiser.step()
+        return loss.item()
 
-    def _retrieval_loss(self, batch: Batch) -> Tensor:
-        queries, code = self._embed(batch)
-        logits = _COSINE_SCALE * queries @ code.T
-        return functional.cross_entropy(logits, torch.arange(len(logits), device=self._device))
+    def _spent(self) -> float:
+        """The share of `--minutes` that is used."""
+        minutes: float = self._state["seconds"] / 60
+        return minutes / self._recipe.minutes if self._recipe.minutes else 0
 
-    def _order_loss(self, chance: random.Random) -> Tensor:
-        right, wrong = self._order_examples.sample(max(4, self._recipe.batch_size // 8), chance)
-        queries, code = self._embed(Batch.of(right + wrong, self._tokenizer))
-        for_right, for_wrong = (queries * code).sum(1).chunk(2)
-        return functional.softplus(_COSINE_SCALE * (for_wrong - for_right)).mean()
-
-    def _embed(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        batch, table = batch.to(self._device), self.networks.table
-        return self.networks.query(table, batch.query), self.networks.code(table, *batch.code)
+    def _end_epoch(self, loss: float) -> None:
+        state, scores = self._state, self.score()
+        result = {"held_out_mrr": scores, "kept_epoch": state["epoch"]}
+        state.update(result)
+        line = f"epoch {state['epoch']}: {state['seconds'] / 60:.1f} min, loss {loss:.3f}"
+        if scores:
+            mrr = mean(scores.values())
+            line += f", held-out MRR {mrr:.3f}"
+            if self.network.keeps_best_epoch and mrr >= state.get("best_mrr", 0):
+                state["best_mrr"] = mrr
+                save({**result, "weights": self.network.state_dict()}, self._run / BEST)
+        self._save()
+        self._console.print(line)
 
     @torch.no_grad()
-    def _mrr(self, project: Project) -> float:
-        """Each description against all the documented methods of its own project."""
-        documented = [pair for pair in project.pairs if pair.kind == "doc"] or project.pairs
-        queries, code = self._embed(Batch.of(documented, self._tokenizer))
-        right = (queries * code).sum(1, keepdim=True)
-        ranks = [
-            (some @ code.T >= scores - 1e-6).sum(1)
-            for some, scores in zip(
-                torch.split(queries, 1024), torch.split(right, 1024), strict=True
-            )
+    def _mrr(self, pairs: Pairs) -> float:
+        examples = [marshal.loads(self._example(pairs, row)) for row in range(len(pairs))]
+        parts = [
+            self.network.embed(examples[start : start + _SCORED_TOGETHER])
+            for start in range(0, len(examples), _SCORED_TOGETHER)
         ]
-        return float((1 / torch.cat(ranks).clamp(min=1)).mean())
+        queries, code = (torch.cat(side).cpu() for side in zip(*parts, strict=True))
+        scores = (
+            row for some in torch.split(queries, _SCORED_TOGETHER) for row in (some @ code.T).numpy()
+        )
+        return mean(reciprocal_rank(ranks_of(row, [own])) for own, row in enumerate(scores))
 
     def _save(self) -> None:
-        self._run.mkdir(parents=True, exist_ok=True)
-        draft = self._run / f"{CHECKPOINT}.partial"
-        torch.save({**self._state, "weights": self.networks.state_dict()}, draft)
-        draft.replace(self._run / CHECKPOINT)
+        weights = {"weights": self.network.state_dict(), "optimiser": self._optimiser.state_dict()}
+        save({**self._state, **weights}, self._run / CHECKPOINT)

@@ -75,7 +75,27 @@ def _parser() -> argparse.ArgumentParser:
     extract.add_argument("files", nargs="+", type=Path, metavar="FILE")
 
     _add_training(commands.add_parser("train", help="train a model (needs the train extra)"))
+    _add_evaluation(commands.add_parser("evaluate", help="measure search quality on a data set"))
     return parser
+
+
+def _add_evaluation(evaluate: argparse.ArgumentParser) -> None:
+    evaluate.set_defaults(run="evaluate.evaluate")
+    add = evaluate.add_argument
+    add(
+        "folders", nargs="+", type=Path, metavar="DATA", help="with codebase.jsonl, or BEIR's files"
+    )
+    add("--model", type=Path, metavar="DIR", help="a model folder (default: the bundled one)")
+    add(
+        "--ranker",
+        metavar="NAME",
+        help="hybrid (default), lexical, or semantic (default with --model)",
+    )
+    add("--split", default="test", metavar="NAME", help="which queries (default: %(default)s)")
+    add("--language", metavar="NAME", help="of code whose rows do not say")
+    add("--no-filters", action="store_true", help="ask the queries that the filters would drop")
+    add("--keep-comments", action="store_true", help="leave comments and doc strings in the code")
+    add("--json", action="store_true", help="print a line of JSON for each data set")
 
 
 def _add_training(train: argparse.ArgumentParser) -> None:
@@ -101,23 +121,38 @@ def _add_training(train: argparse.ArgumentParser) -> None:
     )
 
     fit = steps.add_parser(
-        "fit", help="train, or resume", formatter_class=argparse.ArgumentDefaultsHelpFormatter
+        "fit", help="train, or resume", epilog="docs/systems.md lists each architecture's defaults."
     )
     fit.set_defaults(run="train.fit")
     add = fit.add_argument
-    add("corpus", type=Path, metavar="CORPUS")
+    add("corpus", type=Path, metavar="CORPUS", help="from `corpus`, or a folder with train.jsonl")
     add("folder", type=Path, metavar="RUN", help="the folder for checkpoints")
-    add("--vocabulary", type=int, default=30_000, help="words and word pieces")
-    add("--dimension", type=int, default=256, help="width of the vectors")
-    add("--batch-size", type=int, default=1024, help="pairs in a step")
-    add("--table-epochs", type=int, default=2, help="passes that train the word vectors")
-    add("--lstm-epochs", type=int, default=1, help="passes that train the LSTMs")
     add(
-        "--start-from",
-        metavar="MODEL",
-        help="hub name or folder of an encoder to take word vectors from",
+        "--architecture",
+        default="conn",
+        metavar="NAME",
+        help="conn (default), codenn, nbow, cnn, birnn, selfatt, codebert or graphcodebert",
     )
-    add("--seed", type=int, default=0, help="for the random numbers")
+    add("--vocabulary", type=int, metavar="N", help="words and word pieces")
+    add("--dimension", type=int, metavar="N", help="width of the vectors")
+    add("--batch-size", type=int, metavar="N", help="pairs in a step of one process")
+    add("--epochs", type=int, metavar="N", help="passes over the corpus")
+    add("--table-epochs", type=int, metavar="N", help="conn: passes that train the word vectors")
+    add("--lstm-epochs", type=int, metavar="N", help="conn: passes that train the LSTMs")
+    add("--learning-rate", type=float, metavar="RATE")
+    add("--minutes", type=float, metavar="N", help="stop after this much processor time")
+    add("--start-from", metavar="MODEL", help="hub name or folder of a pretrained encoder")
+    add("--seed", type=int, metavar="N", help="for the random numbers")
+
+    tune = steps.add_parser("tune", help="fine-tune the bundled model on your own code")
+    tune.set_defaults(run="train.tune")
+    add = tune.add_argument
+    add("workspace", type=Path, metavar="FOLDER", help="the code whose docs to learn from")
+    add("model", type=Path, metavar="MODEL", help="a new or empty folder")
+    add("--epochs", type=int, metavar="N", help="passes over the docs")
+    add("--learning-rate", type=float, metavar="RATE")
+    add("--start-from", metavar="MODEL", help="a conn's folder to use in place of the bundled one")
+    add("--seed", type=int, metavar="N", help="chooses the held-out files")
 
     export = steps.add_parser("export", help="write a model folder")
     export.set_defaults(run="train.export")

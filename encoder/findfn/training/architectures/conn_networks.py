@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from findfn.encoder.tokenizer import PADDING
+from findfn.training.architectures.layers import both_ways
 
 _LSTM_UNITS = 64
 _LSTM_STEPS = 16
@@ -78,11 +79,7 @@ class SequenceReader(nn.Module):
         present = (ids != PADDING).unsqueeze(2)
         words = table.rows(ids)
         inputs = self.narrow(words)
-        # Each row is reversed within its own length, so that padding never affects a result.
-        steps = torch.ones_like(present, dtype=torch.int64).cumsum(1)
-        mirror = (present.long().sum(1, keepdim=True) - steps).clamp(min=0).expand_as(inputs)
-        backwards = self.backwards(inputs.gather(1, mirror))[0].gather(1, mirror)
-        states = torch.cat([self.forwards(inputs)[0], backwards], 2) * present
+        states = both_ways(self.forwards, self.backwards, inputs, present)
         pooled = (states + 1 * present).amax(1) - 1 * present[:, 0]
         shares = torch.cat([self.emphasis(states).tanh(), self.role(states)], 2) * weights
         sums = shares.transpose(1, 2) @ words

@@ -6,9 +6,9 @@ import torch
 from rich.console import Console
 from rich.progress import track
 from torch import Tensor
-from transformers import AutoModel, AutoTokenizer
 
 from findfn.parsing.errors import FindfnError
+from findfn.training.pretrained import load_pretrained
 
 _BATCH = 256
 
@@ -16,11 +16,7 @@ _BATCH = 256
 @torch.no_grad()
 def word_vectors(model_name: str, vocabulary: Sequence[str], dimension: int) -> Tensor:
     """Unit vectors of each entry, embedded alone and reduced to `dimension`."""
-    try:
-        tokenizer = AutoTokenizer.from_pretrained(model_name)
-        model = AutoModel.from_pretrained(model_name).float().eval()
-    except OSError as error:
-        raise FindfnError(f"cannot load {model_name}: {error}") from error
+    tokenizer, model = load_pretrained(model_name)
     words = [piece.removeprefix("##") for piece in vocabulary]
     # Words of like length share a batch.
     order = torch.tensor([len(ids) for ids in tokenizer(words)["input_ids"]]).argsort(stable=True)

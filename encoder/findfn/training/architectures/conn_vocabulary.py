@@ -2,22 +2,22 @@
 
 import string
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 from findfn.parsing.words import split_words
-from findfn.training.corpus import Project
+from findfn.training.pairs import Pair
 
 _ENDING_SHARE = 0.08
 _MAX_NUMBER_LENGTH = 4
 
 
-def build_vocabulary(projects: Sequence[Project], size: int) -> list[str]:
+def build_vocabulary(projects: Iterable[Iterable[Pair]], size: int) -> list[str]:
     """Whole words first, then `##endings` that spell the words left over. Entry 0 is padding."""
     # The square root favours a word that many projects use over one that a single project repeats.
     scores: dict[str, float] = {}
     for project in projects:
         counts: Counter[str] = Counter()
-        for pair in project.pairs:
+        for pair in project:
             counts.update({*pair.tokens, *split_words(f"{pair.name} {pair.description}")})
         for word, count in counts.items():
             scores[word] = scores.get(word, 0) + count**0.5

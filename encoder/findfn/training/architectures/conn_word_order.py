@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 
 from findfn.parsing.words import STOP_WORDS, split_words
@@ -32,6 +32,8 @@ _PHRASES = {
     "make": "get create build make parse compute derive read return returns extract",
     "show": "format render express represent write show serialize parse",
 }
+# For a corpus in which no name has two sides.
+_SPARE_BODIES = 1000
 _ARTICLES = ("", "", "", "a", "a", "an", "the", "the", "the given")
 _LEADS = ("", "", "", "", "", "how to", "how do i", "where do we", "function to")
 
@@ -50,15 +52,23 @@ def swap_sides(name: str) -> str | None:
 class OrderExamples:
     """Pairs with a name that runs the right way, each beside a copy that runs the wrong way."""
 
-    def __init__(self, pairs: Sequence[Pair]) -> None:
-        self._real = [(pair, swapped) for pair in pairs if (swapped := _told_apart(pair))]
-        self._bodies = [pair for pair in pairs if swap_sides(pair.name)] or list(pairs)
-        last_words = Counter(word for pair in pairs for word in split_words(pair.name)[-1:])
+    def __init__(self, pairs: Iterable[Pair]) -> None:
+        self._bodies: list[Pair] = []
+        last_words: Counter[str] = Counter()
+        others: list[Pair] = []
+        for pair in pairs:
+            last_words.update(split_words(pair.name)[-1:])
+            if swap_sides(pair.name):
+                self._bodies.append(pair)
+            elif len(others) < _SPARE_BODIES:
+                others.append(pair)
+        self._real = [(pair, swapped) for pair in self._bodies if (swapped := _told_apart(pair))]
+        self._bodies = self._bodies or others
         self._nouns = [
             word
             for word, _ in last_words.most_common(4000)
             if word not in STOP_WORDS and word not in _LINKS
-        ]
+        ] or ["value"]
 
     def sample(self, count: int, chance: random.Random) -> tuple[list[Pair], list[Pair]]:
         real = chance.sample(self._real, min(len(self._real), count // 4))

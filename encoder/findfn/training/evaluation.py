@@ -1,0 +1,157 @@
+"""`findfn evaluate`: rank a data set's whole pool for each of its queries. Needs no torch."""
+
+import os
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from rich.console import Console
+from rich.progress import track
+
+from findfn.encoder.encoder import Encoder
+from findfn.encoder.folder import ModelFolder
+from findfn.encoder.published import PublishedModel
+from findfn.encoder.readers import ConnReader, Ids
+from findfn.encoder.tokenizer import CodeInput
+from findfn.index.query import Query
+from findfn.index.settings import Settings
+from findfn.index.workspace import Workspace
+from findfn.parsing.errors import FindfnError
+from findfn.parsing.snippet import Snippet, extension_of
+from findfn.training import beir, codesearchnet
+from findfn.training.exam import Candidate, Exam
+from findfn.training.filters import report
+from findfn.training.metrics import DEPTH, ranks_of, summary
+from findfn.training.pairs import pair_of_source
+
+# Gives a query's score for every candidate.
+Scorer = Callable[[str], NDArray[np.float32]]
+T = TypeVar("T")
+
+_EMBEDDED_TOGETHER = 256
+# No word is this long, so a file's name tells a ranker nothing.
+_FILE_NAME_DIGITS = 41
+
+
+def read_exam(folder: Path, split: str, language: str | None, filters: bool) -> Exam:
+    if beir.is_beir(folder):
+        exam = beir.read_exam(folder, split, language, filters)
+    elif (folder / codesearchnet.CODEBASE).is_file():
+        exam = codesearchnet.read_exam(folder, split, language, filters)
+    else:
+        raise FindfnError(
+            f"{folder} has neither codebase.jsonl, nor corpus.jsonl and queries.jsonl"
+        )
+    if not exam.queries:
+        raise FindfnError(f"{folder} has {report(0, 'queries to ask', exam.dropped)}")
+    return exam
+
+
+def evaluate(exam: Exam, model: Path, ranker: str, keep_comments: bool) -> dict[str, Any]:
+    """The measures, and the speeds in processor time."""
+    opened: AbstractContextManager[Scorer] = (
+        _exact_scorer(exam.candidates, model, keep_comments)
+        if ranker == "semantic"
+        else _workspace_scorer(exam.candidates, model, keep_comments, ranker)
+    )
+    began = _processor_seconds()
+    with opened as score:
+        indexed = time.process_time()
+        ranks = [
+            ranks_of(score(query), answers)
+            for query, answers in zip(_shown(exam.queries, "Queries"), exam.answers, strict=True)
+        ]
+        searching = time.process_time() - indexed
+    indexing = _processor_seconds() - began - searching
+    return {
+        "queries": len(exam.queries),
+        "candidates": len(exam.candidates),
+        "dropped": dict(exam.dropped),
+        **summary(ranks),
+        "methodsPerSecond": len(exam.candidates) / max(indexing, 0.01),
+        "msPerQuery": 1000 * searching / len(exam.queries),
+    }
+
+
+@contextmanager
+def _exact_scorer(
+    candidates: Sequence[Candidate], model: Path, keep_comments: bool
+) -> Iterator[Scorer]:
+    """The model's own similarity, with nothing approximate."""
+    folder = ModelFolder(model)
+    encoder = _ConnModel(folder) if folder.architecture == "conn" else PublishedModel(folder)
+    # Loads the graph, so that the first query's time is like any other's.
+    encoder.embed_text("a trial run")
+    methods = (pair_of_source(*each, keep_comments).method for each in candidates)
+    inputs = [encoder.reader.code(method) for method in methods]
+    starts = range(0, len(inputs), _EMBEDDED_TOGETHER)
+    threads = ThreadPoolExecutor(os.cpu_count())
+    try:
+        parts = [threads.submit(encoder.embed_code, inputs[at : at + starts.step]) for at in starts]
+        vectors = np.concatenate([part.result() for part in _shown(parts, "Methods")])
+    finally:
+        threads.shutdown(cancel_futures=True)
+    # Not a matrix product, which can round the scores of equal vectors differently.
+    yield lambda query: np.einsum("ij,j->i", vectors, encoder.embed_text(query))
+
+
+class _ConnModel:
+    def __init__(self, folder: ModelFolder) -> None:
+        self._encoder = Encoder(folder)
+        self.reader = ConnReader(self._encoder.tokenizer)
+
+    def embed_code(self, inputs: Sequence[Ids]) -> NDArray[np.float32]:
+        return self._encoder.embed_code([CodeInput(*ids) for ids in inputs])
+
+    def embed_text(self, query: str) -> NDArray[np.float32]:
+        return self._encoder.embed_query(query)[0]
+
+
+@contextmanager
+def _workspace_scorer(
+    candidates: Sequence[Candidate], model: Path, keep_comments: bool, ranker: str
+) -> Iterator[Scorer]:
+    """The product itself, over a folder with a file for each candidate."""
+    with tempfile.TemporaryDirectory() as scratch, _cache_in(Path(scratch, "cache")):
+        root = Path(scratch, "pool").resolve()
+        root.mkdir()
+        for number, (source, language) in enumerate(candidates):
+            file = root / f"{number:0{_FILE_NAME_DIGITS}}{extension_of(language)}"
+            file.write_bytes(Snippet(source, language).file(keep_comments).encode())
+        with Workspace([root], Settings(model=model)) as workspace:
+            workspace.wait_until_ready()
+
+            def score(query: str) -> NDArray[np.float32]:
+                hits = workspace.search(Query(" ".join(query.split()), DEPTH, ranker))
+                order = list(dict.fromkeys(int(Path(hit.file).stem) for hit in hits))
+                scores = np.full(len(candidates), -np.inf, np.float32)
+                scores[order] = -np.arange(len(order))
+                return scores
+
+            yield score
+
+
+@contextmanager
+def _cache_in(folder: Path) -> Iterator[None]:
+    before = os.environ.get("FINDFN_CACHE_DIR", "")
+    os.environ["FINDFN_CACHE_DIR"] = str(folder)
+    try:
+        yield
+    finally:
+        os.environ["FINDFN_CACHE_DIR"] = before
+
+
+def _shown(items: Sequence[T], title: str) -> Iterable[T]:
+    console = Console(stderr=True)
+    return track(items, title, console=console, transient=True, disable=not console.is_terminal)
+
+
+def _processor_seconds() -> float:
+    """Of this process, and of the workers that have ended."""
+    return sum(os.times()[:4])
