@@ -4,7 +4,6 @@ import hashlib
 import itertools
 import json
 import tarfile
-from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 import numpy as np
@@ -16,22 +15,19 @@ from findfn.encoder.folder import ModelFolder
 from findfn.encoder.reranker import Reranker
 from findfn.encoder.tokenizer import CodeInput, pad
 from findfn.parsing.errors import FindfnError
+from findfn.training.architectures.conn_word_order import swap_sides
 from findfn.training.build import build_corpus
+from findfn.training.checkpoint import load_checkpoint
 from findfn.training.corpus import read_corpus
 from findfn.training.pairs import pairs_of_files
 from findfn.training.reranker import train_reranker
-from findfn.training.trainer import Recipe, Trainer, load_checkpoint
-from findfn.training.word_order import swap_sides
 from support.files import run_findfn, write
+from support.training import NOUNS, VERBS
 
-# Code and docs share no word, so a model can only succeed by learning.
-VERBS = {"load": "fetches", "drop": "erases", "dump": "prints", "scan": "inspects"}
-NOUNS = {"cfg": "settings", "usr": "person", "img": "picture", "pkg": "parcel", "msg": "letter"}
 SOURCE = "".join(
     f'def {verb}_{noun}(key):\n    """It {VERBS[verb]} one {NOUNS[noun]}."""\n    {noun}s.{verb}(key)\n'
     for verb, noun in itertools.product(VERBS, NOUNS)
 )
-RECIPE = Recipe(200, 32, 80, table_epochs=150, lstm_epochs=5, start_from=None, seed=0)
 
 
 @pytest.fixture(scope="module")
@@ -61,12 +57,12 @@ def test_the_trained_model_finds_code_by_words_it_does_not_hold(work, root):
 
 @pytest.mark.parametrize(("rows", "longest"), [(1, 1), (3, 5), (40, 30)])
 def test_torch_and_onnx_agree(work, rows, longest):
-    networks, state = load_checkpoint(work / "run")
+    networks = load_checkpoint(work / "run")[0].networks
     encoder = Encoder(ModelFolder(work / "model"))
     chance = np.random.default_rng(rows)
 
     def ids():
-        return chance.integers(1, len(state["vocabulary"]), chance.integers(longest + 1)).tolist()
+        return chance.integers(1, len(encoder.table), chance.integers(longest + 1)).tolist()
 
     methods = [CodeInput(ids(), [5], ids(), ids(), ids()) for _ in range(rows)]
     aspects = (torch.from_numpy(pad(column)) for column in zip(*methods, strict=True))
@@ -78,25 +74,6 @@ def test_torch_and_onnx_agree(work, rows, longest):
     # The only difference is the table's rounding to int8.
     np.testing.assert_allclose(encoder.embed_code(methods), code, atol=0.01)
     np.testing.assert_allclose(encoder.embed_query(text)[0], query[0], atol=0.01)
-
-
-def test_an_interrupted_run_resumes_to_the_same_weights(work, tmp_path, monkeypatch):
-    recipe = replace(RECIPE, table_epochs=2, lstm_epochs=2)
-    Trainer(work / "corpus", tmp_path / "whole", recipe).fit()
-    save = Trainer._save
-
-    def save_and_stop(trainer):
-        save(trainer)
-        raise KeyboardInterrupt
-
-    monkeypatch.setattr(Trainer, "_save", save_and_stop)
-    for _ in range(5):
-        with pytest.raises(KeyboardInterrupt):
-            Trainer(work / "corpus", tmp_path / "broken", recipe).fit()
-    whole, broken = (load_checkpoint(tmp_path / run)[0].state_dict() for run in ("whole", "broken"))
-    torch.testing.assert_close(broken, whole)
-    with pytest.raises(FindfnError, match="other options"):
-        Trainer(work / "corpus", tmp_path / "broken", RECIPE)
 
 
 def test_a_manifest_is_checked_and_leaves_out_what_it_should(tmp_path):

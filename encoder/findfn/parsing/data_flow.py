@@ -16,8 +16,6 @@ from findfn.parsing.snippet import Snippet
 # For each name, the tokens that may have set it last.
 State = dict[str, frozenset[int]]
 
-# A name after one of these is not the variable of the same spelling.
-_MARKS = {"$": "$", **dict.fromkeys((".", "?.", "&.", "->", "?->", "::"), ".")}
 # Deeper syntax is read as a plain row of tokens, within Python's limit on recursion.
 _MAX_DEPTH = 120
 # Each level doubles the work, so deeper loops are walked once.
@@ -57,8 +55,9 @@ class _Walker:
         self._values = [token for token, leaf in enumerate(leaves) if leaf.is_named]
         self._starts = [leaves[token].start_byte for token in self._values]
         self._leaves = {leaf.id for leaf in leaves}
+        marks = {"$": "$", **dict.fromkeys(rules.dots.split(), ".")}
         self._names = {
-            token: _MARKS.get(texts[token - 1] if token else "", "") + texts[token]
+            token: marks.get(texts[token - 1] if token else "", "") + texts[token]
             for token in self._values
             if leaves[token].type in names
         }

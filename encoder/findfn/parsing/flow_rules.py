@@ -49,6 +49,8 @@ class FlowRules(NamedTuple):
     transparent: str = ""
     # Nodes whose `body` is written first and runs last.
     body_last: str = ""
+    # A name after one of these is a member, and not the variable of the same spelling.
+    dots: str = "."
 
 
 _ASSIGNMENT = Binding("left", "right")
@@ -105,6 +107,7 @@ RULES = {
         elements="array_access",
         optional="catch_clause lambda_expression method_declaration",
         transparent="switch_block",
+        dots=". ::",
     ),
     "javascript": FlowRules(
         {
@@ -127,6 +130,7 @@ RULES = {
         elements="subscript_expression",
         optional="catch_clause arrow_function function_expression function_declaration",
         transparent="switch_body",
+        dots=". ?.",
     ),
     "go": FlowRules(
         {
@@ -176,6 +180,7 @@ RULES = {
         elements="subscript_expression",
         optional="catch_clause anonymous_function arrow_function",
         transparent="else_if_clause switch_block",
+        dots="-> ?-> ::",
     ),
     "ruby": FlowRules(
         {
@@ -197,5 +202,6 @@ RULES = {
         elements="element_reference",
         optional="rescue",
         body_last="if_modifier unless_modifier",
+        dots=". &. ::",
     ),
 }

@@ -3,16 +3,14 @@
 import os
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from rich.console import Console
-from rich.progress import track
 
 from findfn.encoder.encoder import Encoder
 from findfn.encoder.folder import ModelFolder
@@ -29,10 +27,10 @@ from findfn.training.exam import Candidate, Exam
 from findfn.training.filters import report
 from findfn.training.metrics import DEPTH, ranks_of, summary
 from findfn.training.pairs import pair_of_source
+from findfn.training.progress import shown
 
 # Gives a query's score for every candidate.
 Scorer = Callable[[str], NDArray[np.float32]]
-T = TypeVar("T")
 
 _EMBEDDED_TOGETHER = 256
 # No word is this long, so a file's name tells a ranker nothing.
@@ -65,7 +63,7 @@ def evaluate(exam: Exam, model: Path, ranker: str, keep_comments: bool) -> dict[
         indexed = time.process_time()
         ranks = [
             ranks_of(score(query), answers)
-            for query, answers in zip(_shown(exam.queries, "Queries"), exam.answers, strict=True)
+            for query, answers in zip(shown(exam.queries, "Queries"), exam.answers, strict=True)
         ]
         searching = time.process_time() - indexed
     indexing = _processor_seconds() - began - searching
@@ -94,7 +92,7 @@ def _exact_scorer(
     threads = ThreadPoolExecutor(os.cpu_count())
     try:
         parts = [threads.submit(encoder.embed_code, inputs[at : at + starts.step]) for at in starts]
-        vectors = np.concatenate([part.result() for part in _shown(parts, "Methods")])
+        vectors = np.concatenate([part.result() for part in shown(parts, "Methods")])
     finally:
         threads.shutdown(cancel_futures=True)
     # Not a matrix product, which can round the scores of equal vectors differently.
@@ -145,11 +143,6 @@ def _cache_in(folder: Path) -> Iterator[None]:
         yield
     finally:
         os.environ["FINDFN_CACHE_DIR"] = before
-
-
-def _shown(items: Sequence[T], title: str) -> Iterable[T]:
-    console = Console(stderr=True)
-    return track(items, title, console=console, transient=True, disable=not console.is_terminal)
 
 
 def _processor_seconds() -> float:

@@ -10,7 +10,7 @@ _TOKEN = re.compile(r"\w+|[^\w\s]")
 # Published descriptions are tokenized already, so `<img src` may come as `< img src`.
 _MARKUP_OR_LINK = re.compile(
     r"\b(?:https?|ftp) ?: ?/ ?/|\bhttps?(?: :)? *$|\bwww ?\.|<(?: ?/ ?)?[a-z]\w*(?: [^<>]*)?/?>"
-    r"|< (?:/ )?(?:img|a|p|br|b|i|em|code|pre|tt|ul|li|div|span|table|h\d)(?: [^<>]*)? >|< ?img\b"
+    r"|< (?:/ )?(?:img|a|p|br|b|i|em|code|pre|tt|ul|li|div|span|table|h\d)(?: \w+ =[^<>]*| /)? >|< ?img\b"
 )
 
 

@@ -18,7 +18,7 @@ def ranks_of(scores: NDArray[np.floating], right: Sequence[int]) -> list[int]:
     """
     wrong = np.delete(scores, right)
     found = sorted((score for score in scores[list(right)] if score > -np.inf), reverse=True)
-    ranks = (int((wrong >= score).sum()) + place for place, score in enumerate(found, 1))
+    ranks = (int((~(wrong < score)).sum()) + place for place, score in enumerate(found, 1))
     return [rank for rank in ranks if rank <= DEPTH]
 
 

@@ -21,6 +21,8 @@ Questions = Mapping[str, Mapping[int, str]]
 
 _MAX_WORDS = 800
 _COMMENTS_PER_METHOD = 2
+# A path with no word in it.
+_NO_PATH = "_"
 _COMMENT = re.compile(rb"(?:^[ \t]*(?://|# ).*\n)+|^[ \t]*/\*(?s:.){0,1500}?\*/", re.MULTILINE)
 _NOT_A_DESCRIPTION = re.compile(
     r"^\W*(?:todo|fixme|xxx|hack|note|see|deprecated|copyright|licen[sc]ed?|overrid\w+)\b"
@@ -67,8 +69,8 @@ def pair_of_source(source: str, language: str, keep_comments: bool = False) -> P
     snippet = Snippet(source, language)
     text = snippet.file(keep_comments)
     if method := first_method(text, language):
-        return pair_of(method, "", source)
-    return Pair("", "", language, "", "", "", "", [], " ".join(code_words(text.encode())), source)
+        return pair_of(method, _NO_PATH, source)
+    return Pair("", "", language, _NO_PATH, "", "", "", [], " ".join(code_words(text.encode())), source)
 
 
 def doc_description(method: Method) -> str:

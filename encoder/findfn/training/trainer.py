@@ -12,7 +12,6 @@ from statistics import mean
 import numpy as np
 import torch
 from rich.console import Console
-from rich.progress import track
 
 from findfn.parsing.errors import FindfnError
 from findfn.training.architectures import architecture_named
@@ -23,6 +22,7 @@ from findfn.training.dataset import Corpus, Pairs, Survey
 from findfn.training.filters import report
 from findfn.training.machine import Team
 from findfn.training.metrics import ranks_of, reciprocal_rank
+from findfn.training.progress import shown
 from findfn.training.recipe import Recipe
 
 _SECONDS_BETWEEN_CHECKPOINTS = 90
@@ -56,6 +56,7 @@ class Trainer:
         self._optimiser = self.network.to(self._team.device).optimiser()
         if moments := self._state.pop("optimiser", None):
             self._optimiser.load_state_dict(moments)
+        self._saved_at = time.monotonic()
 
     def fit(self) -> None:
         state = self._state
@@ -85,8 +86,14 @@ class Trainer:
         network.initialise(pairs)
         state = {
             **identity,
-            "survey": asdict(survey), "files": network.files, "weights": network.state_dict(),
-            "epoch": 0, "batch": 0, "pairs_seen": 0, "seconds": 0.0, "is_finished": False,
+            "survey": asdict(survey),
+            "files": network.files,
+            "weights": network.state_dict(),
+            "epoch": 0,
+            "batch": 0,
+            "pairs_seen": 0,
+            "seconds": 0.0,
+            "is_finished": False,
         }
         save(torch.from_numpy(places), self._run / PLACES)
         (self._run / BEST).unlink(missing_ok=True)
@@ -100,13 +107,12 @@ class Trainer:
         close = self.network.has_close_negatives
         batches = epoch_batches(self._pairs, recipe.batch_size, close, order)
         starts = range(state["batch"], len(batches), team.size)
-        losses, saved = [], time.monotonic()
+        losses = []
         self.network.train()
         title = f"Epoch {state['epoch'] + 1}"
-        for start in track(starts, title, console=self._console, transient=True):
-            if time.monotonic() - saved > _SECONDS_BETWEEN_CHECKPOINTS and team.leads:
+        for start in shown(starts, title, team.leads):
+            if team.leads and time.monotonic() - self._saved_at > _SECONDS_BETWEEN_CHECKPOINTS:
                 self._save()
-                saved = time.monotonic()
             began = time.process_time()
             epochs = state["epoch"] + (start + 0.5) / len(batches)
             self.network.schedule(self._optimiser, max(epochs / recipe.all_epochs, self._spent()))
@@ -150,7 +156,8 @@ class Trainer:
             if self.network.keeps_best_epoch and mrr >= state.get("best_mrr", 0):
                 state["best_mrr"] = mrr
                 save({**result, "weights": self.network.state_dict()}, self._run / BEST)
-        self._save()
+        if state["is_finished"]:
+            self._save()
         self._console.print(line)
 
     @torch.no_grad()
@@ -162,10 +169,13 @@ class Trainer:
         ]
         queries, code = (torch.cat(side).cpu() for side in zip(*parts, strict=True))
         scores = (
-            row for some in torch.split(queries, _SCORED_TOGETHER) for row in (some @ code.T).numpy()
+            row
+            for some in torch.split(queries, _SCORED_TOGETHER)
+            for row in (some @ code.T).numpy()
         )
         return mean(reciprocal_rank(ranks_of(row, [own])) for own, row in enumerate(scores))
 
     def _save(self) -> None:
         weights = {"weights": self.network.state_dict(), "optimiser": self._optimiser.state_dict()}
         save({**self._state, **weights}, self._run / CHECKPOINT)
+        self._saved_at = time.monotonic()

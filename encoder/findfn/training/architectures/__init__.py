@@ -35,4 +35,7 @@ def recipe_for(architecture: str, **options: Any) -> Recipe:
         if option not in (*defaults, "minutes", "seed"):
             raise FindfnError(f"{architecture} does not take {flag(option)}")
         check_option(option, value)
+    # SelfAtt has eight heads, and CODEnn's other sizes are halves and quarters of it.
+    if architecture != "conn" and given.get("dimension", 0) % 8:
+        raise FindfnError(f"--dimension must be a multiple of 8 for {architecture}")
     return Recipe(architecture, **{**defaults, **given})

@@ -21,6 +21,9 @@ from findfn.training.recipe import Recipe
 # The ids of a description, and of its method.
 Example = tuple[Ids, Ids]
 
+# About how many queries are as long as one method.
+_QUERIES_PER_METHOD = 4
+
 
 class Architecture(nn.Module, ABC):
     # The options that it takes, with their values.
@@ -32,9 +35,9 @@ class Architecture(nn.Module, ABC):
     # Whether to export the epoch that scored best on held-out pairs, or the last.
     keeps_best_epoch: ClassVar[bool] = True
     max_gradient_norm: ClassVar[float | None] = None
-    # On a CPU, this many inputs of like length run together, since padding costs as much as text.
+    # On a CPU, this many methods of like length run together, since padding costs as much as text.
     rows_together: ClassVar[int] = 65_536
-    trains_in_bfloat16: ClassVar[bool] = False
+    trains_in_bfloat16: ClassVar[bool] = True
 
     dimension: int
     query_network: Callable[..., Tensor]
@@ -66,7 +69,10 @@ class Architecture(nn.Module, ABC):
 
     def embed(self, examples: Sequence[Example]) -> tuple[Tensor, Tensor]:
         queries, methods = zip(*examples, strict=True)
-        return self._run(self.query_network, queries), self._run(self.code_network, methods)
+        return (
+            self._run(self.query_network, queries, _QUERIES_PER_METHOD * self.rows_together),
+            self._run(self.code_network, methods, self.rows_together),
+        )
 
     def loss(self, examples: Sequence[Example], chance: random.Random) -> Tensor:
         queries, code = self.embed(examples)
@@ -94,9 +100,9 @@ class Architecture(nn.Module, ABC):
     def _reader(self) -> Reader:
         return LAYOUTS[self.exported_as].reader(self.files.__getitem__)
 
-    def _run(self, network: Callable[..., Tensor], batch: Sequence[Ids]) -> Tensor:
+    def _run(self, network: Callable[..., Tensor], batch: Sequence[Ids], together: int) -> Tensor:
         device = next(self.parameters()).device
-        groups = like_sized(batch, self.rows_together if device.type == "cpu" else len(batch))
+        groups = like_sized(batch, together if device.type == "cpu" else len(batch))
         vectors = []
         with low_precision(device, self.training and self.trains_in_bfloat16):
             for rows in groups:

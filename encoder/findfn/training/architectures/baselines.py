@@ -101,6 +101,7 @@ class _Baseline(Architecture):
 class Nbow(_Baseline):
     defaults = MappingProxyType({**_SIZES, "learning_rate": 1e-2})
     description = "NBoW: a weighted mean of subword embeddings."
+    trains_in_bfloat16 = False
 
     def _layers(self, length: int) -> list[nn.Module]:
         return []
@@ -109,7 +110,6 @@ class Nbow(_Baseline):
 class Cnn(_Baseline):
     defaults = MappingProxyType({**_SIZES, "learning_rate": 1e-3})
     description = "CNN: three residual convolutions over subwords."
-    trains_in_bfloat16 = True
 
     def _layers(self, length: int) -> list[nn.Module]:
         width = self.dimension
@@ -127,7 +127,6 @@ class BiRnn(_Baseline):
 class SelfAtt(_Baseline):
     defaults = MappingProxyType({**_SIZES, "learning_rate": 1e-3})
     description = "SelfAtt: three transformer layers over subwords."
-    trains_in_bfloat16 = True
 
     def _layers(self, length: int) -> list[nn.Module]:
         width = self.dimension

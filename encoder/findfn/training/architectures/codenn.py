@@ -36,7 +36,7 @@ class _Sequence(nn.Module):
 
 class _DescriptionNetwork(_Sequence):
     def forward(self, ids: Tensor) -> Tensor:
-        return functional.normalize(super().forward(ids))
+        return functional.normalize(super().forward(ids).float())
 
 
 class _CodeNetwork(nn.Module):
@@ -53,7 +53,7 @@ class _CodeNetwork(nn.Module):
         each_token = self.tokens(self.embedding(tokens)).tanh()
         bag = _max_pool(each_token, (tokens != PADDING).unsqueeze(2))
         joined = torch.cat([self.name(name), self.api(api), bag], 1)
-        return functional.normalize(self.fusion(joined).tanh())
+        return functional.normalize(self.fusion(joined).float().tanh())
 
 
 class Codenn(Architecture):

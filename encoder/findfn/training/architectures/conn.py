@@ -43,6 +43,7 @@ class Conn(Architecture):
     description = "A code encoder (CoNN) and a query encoder (DeNN) over one table of word vectors."
     has_close_negatives = True
     keeps_best_epoch = False
+    trains_in_bfloat16 = False
 
     def __init__(self, recipe: Recipe, files: Mapping[str, str]) -> None:
         super().__init__(recipe, files)

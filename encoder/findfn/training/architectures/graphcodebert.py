@@ -87,7 +87,6 @@ class CodeBert(Architecture):
     description = "CodeBERT's code search: one transformer for code tokens and for queries."
     max_gradient_norm = 1.0
     rows_together = 8
-    trains_in_bfloat16 = True
 
     def __init__(self, recipe: Recipe, files: Mapping[str, str]) -> None:
         super().__init__(recipe, files)

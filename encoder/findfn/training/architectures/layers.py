@@ -44,7 +44,9 @@ class TransformerLayer(nn.Module):
             part(states).reshape(shape).transpose(1, 2)
             for part in (self.query, self.key, self.value)
         )
-        mixed = functional.scaled_dot_product_attention(query, key, value, penalty)
+        # On a CPU, the gradient of torch's fused attention costs more than all the rest.
+        scores = (query * self.head_width**-0.5) @ key.transpose(2, 3)
+        mixed = (scores + penalty.to(scores.dtype)).softmax(3) @ value
         states = self.mix_norm(states + self.dropout(self.mix(mixed.transpose(1, 2).flatten(2))))
         change = self.narrow(functional.gelu(self.widen(states)))
         result: Tensor = self.last_norm(states + self.dropout(change))

@@ -1,0 +1,119 @@
+"""Worked examples. `x2` is the second `x` in the code, and `a < b c` says that a comes from b and c."""
+
+from textwrap import dedent
+
+import pytest
+
+from findfn.parsing.data_flow import data_flow
+from findfn.parsing.snippet import Snippet, first_method
+from support.flow import EDGES, EXAMPLES, labels_of, parse_edges
+
+
+def edges_of(source, language):
+    snippet = Snippet(dedent(source).strip(), language)
+    assert snippet.parses
+    labels = labels_of(snippet.tokens)
+    return {
+        labels[node]: {labels[source] for source in sources}
+        for node, sources in data_flow(snippet).items()
+        if sources
+    }
+
+
+@pytest.mark.parametrize("language", EXAMPLES)
+def test_a_branch_a_loop_and_reassignment(language):
+    assert edges_of(EXAMPLES[language], language) == parse_edges(EDGES)
+
+
+@pytest.mark.parametrize(
+    ("language", "source", "expected"),
+    [
+        # Without an else, the earlier value may survive.
+        ("python", "def f(a):\n if c: a = 7\n return a", "a2 < 7; a3 < a1 a2"),
+        ("java", "int f(int a) { if (c) a = 7; return a; }", "a2 < 7; a3 < a1 a2"),
+        ("javascript", "function f(a) { if (c) a = 7; return a }", "a2 < 7; a3 < a1 a2"),
+        ("go", "func f(a int) { if c { a = 7 }; return a }", "a2 < 7; a3 < a1 a2"),
+        ("php", "function f($a) { if ($c) $a = 7; return $a; }", "a2 < 7; a3 < a1 a2"),
+        ("ruby", "def f(a)\n a = 7 if a\n a\nend", "a2 < 7; a3 < a1; a4 < a1 a2"),
+        # Chains and switches that always take an arm.
+        ("python", "def f(a):\n if c: a = 7\n elif d: a = 8\n else: a = 9\n return a", "ARMS"),
+        ("php", "function f($a) { if ($c) $a = 7; elseif ($d) $a = 8; else $a = 9; g($a); }", "ARMS"),
+        ("ruby", "def f(a)\n if c then a = 7 elsif d then a = 8 else a = 9 end\n a\nend", "ARMS"),
+        ("ruby", "def f(a)\n case c\n when 1 then a = 7\n when 2 then a = 8\n else a = 9 end\n a\nend", "ARMS"),
+        ("java", "int f(int a) { switch (c) { case 1 -> a = 7; case 2 -> a = 8; default -> a = 9; } return a; }", "ARMS"),
+        ("javascript", "function f(a) { switch (c) { case 1: a = 7; break; case 2: a = 8; break; default: a = 9 } g(a) }", "ARMS"),
+        ("go", "func f(a int) { switch c { case 1: a = 7; case 2: a = 8; default: a = 9 }; g(a) }", "ARMS"),
+        # A loop over a collection, which may be empty.
+        ("python", "def f(s, t):\n for v in s: t += v\n return t", "SUM"),
+        ("java", "int f(int[] s, int t) { for (int v : s) t += v; return t; }", "SUM"),
+        ("javascript", "function f(s, t) { for (const v of s) t += v; return t }", "SUM"),
+        ("go", "func f(s, t int) { for v := range s { t += v }; return t }", "SUM"),
+        ("php", "function f($s, $t) { foreach ($s as $v) $t += $v; return $t; }", "SUM"),
+        ("ruby", "def f(s, t)\n for v in s do t += v end\n t\nend", "SUM"),
+        ("ruby", "def f(s, t)\n s.each { |v| t += v }\n t\nend", "s2 < s1; t2 < t1 v2; v2 < v1; t3 < t1 t2"),
+        # The step runs after the body.
+        ("java", "void f() { for (int i = 0; i < 9; i++) g(i); }", "COUNT"),
+        ("javascript", "function f() { for (let i = 0; i < 9; i++) g(i) }", "COUNT"),
+        ("go", "func f() { for i := 0; i < 9; i++ { g(i) } }", "COUNT"),
+        ("php", "function f() { for ($i = 0; $i < 9; $i++) g($i); }", "COUNT"),
+        ("java", "int f(int a) { do { a = 7; } while (c); return a; }", "a2 < 7; a3 < a2"),
+        # Both values are read before either is set.
+        ("python", "def f(a, b):\n a, b = b, a", "SWAP"),
+        ("javascript", "function f(a, b) { [a, b] = [b, a] }", "SWAP"),
+        ("go", "func f(a, b int) { a, b = b, a }", "SWAP"),
+        ("php", "function f($a, $b) { [$a, $b] = [$b, $a]; }", "SWAP"),
+        ("ruby", "def f(a, b)\n a, b = b, a\nend", "SWAP"),
+        # A member is not the variable of the same name, and an element updates its container.
+        ("python", "def f(o, x):\n o.x = x\n return x", "o2 < o1; x2 < x3; x3 < x1; x4 < x1"),
+        ("php", "function f($o, $x) { $o->x = $x; return $x; }", "o2 < o1; x2 < x3; x3 < x1; x4 < x1"),
+        ("python", "def f(d, k):\n d[k] = 7\n return d", "d2 < d1 7; k2 < k1; d3 < d2"),
+        ("python", "def f(s):\n return [v for v in s]", "v1 < v2; v2 < s2; s2 < s1"),
+        ("python", "def f():\n try: a = 7\n except E: a = 8\n return a", "a1 < 7; a2 < 8; a3 < a1 a2"),
+        ("javascript", "function f(o) { const {k: a, b = 7} = o }", "a1 < o2; b1 < o2 7; o2 < o1"),
+    ],
+)  # fmt: skip
+def test_each_kind_of_statement(language, source, expected):
+    shared = {
+        "ARMS": "a2 < 7; a3 < 8; a4 < 9; a5 < a2 a3 a4",
+        "SUM": "v1 < s2; s2 < s1; t2 < t1 v2; v2 < v1; t3 < t1 t2",
+        "COUNT": "i1 < 0; i2 < i1 i3; i3 < i1; i4 < i1 i3",
+        "SWAP": "a2 < b3; b2 < a3; b3 < b1; a3 < a1",
+    }
+    assert edges_of(source, language) == parse_edges(shared.get(expected, expected))
+
+
+def test_a_token_with_no_edge_is_no_node():
+    snippet = Snippet("def f(a, unused):\n return g(a, 7)", "python")
+    assert [snippet.tokens[node] for node in data_flow(snippet)] == ["a", "a"]
+    assert data_flow(Snippet("fn f(a: u8) -> u8 { a }", "rust")) == {}
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return a" + " + a" * 3000,
+        "while (a) " * 200 + "a = a",
+        "[" * 900 + "a" + "]" * 900 + " = a",
+    ],
+)
+def test_very_deep_code_still_has_edges(body):
+    assert data_flow(Snippet(f"function f(a) {{ {body} }}", "javascript"))
+
+
+@pytest.mark.parametrize(
+    ("language", "source", "tokens"),
+    [
+        ("python", 'def f():\n    """Doc."""\n    return f"a {b}"  # why', 'def|f|(|)|:|return|f"a {b}"'),
+        ("java", 'A() { /* why */ g("a b"); }', 'A|(|)|{|g|(|"a b"|)|;|}'),
+        ("javascript", "function () { // why\n g(`a ${b}`) }", "function|(|)|{|g|(|`a ${b}`|)|}"),
+        ("javascript", "async f() { }", "async|f|(|)|{|}"),
+        ("go", 'func f() { g("a b") } // why', 'func|f|(|)|{|g|(|"a b"|)|}'),
+        ("php", 'public function f() { g("a $b"); # why\n}', 'public|function|f|(|)|{|g|(|"a $b"|)|;|}'),
+        ("ruby", 'def f # why\r\n  g "a #{b}"\r\nend', 'def|f|g|"a #{b}"|end'),
+    ],
+)  # fmt: skip
+def test_code_tokens_have_whole_strings_and_no_comments(language, source, tokens):
+    snippet = Snippet(source, language)
+    assert snippet.tokens == tokens.split("|")
+    assert "why" not in snippet.file() and "Doc" not in snippet.file()
+    assert first_method(snippet.file(), language)

@@ -1,0 +1,110 @@
+"""Each published system at a tiny size: trained until it overfits, exported, and searched with."""
+
+import json
+import sys
+
+import numpy as np
+import pytest
+import torch
+
+from findfn.encoder.embedder import open_embedder
+from findfn.encoder.folder import ModelFolder
+from findfn.encoder.published import LAYOUTS
+from findfn.encoder.readers import WORDS
+from findfn.parsing.errors import FindfnError
+from findfn.parsing.snippet import first_method
+from findfn.training.architectures import architecture_named, recipe_for
+from findfn.training.checkpoint import load_result
+from findfn.training.evaluation import evaluate, read_exam
+from findfn.training.export import export
+from findfn.training.pairs import pair_of_source
+from findfn.training.trainer import Trainer
+from support.training import FUNCTIONS, write_encoder, write_published
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    folder = write_published(tmp_path_factory.mktemp("data"))
+    (folder / "valid.jsonl").unlink()
+    return folder
+
+
+@pytest.fixture(scope="module", params=LAYOUTS)
+def work(request, data, tmp_path_factory):
+    folder = tmp_path_factory.mktemp(request.param)
+    if "bert" in request.param:
+        options = {
+            "start_from": write_encoder(folder, "roberta"),
+            "learning_rate": 4e-3,
+            "epochs": 120,
+        }
+    else:
+        options = {"vocabulary": 200, "dimension": 32, "learning_rate": 1e-2, "epochs": 80}
+    Trainer(data, folder / "run", recipe_for(request.param, **options)).fit()
+    export(folder / "run", folder / "model")
+    return folder
+
+
+def test_it_overfits(work, data):
+    result = evaluate(read_exam(data, "test", None, True), work / "model", "semantic", False)
+    assert (result["queries"], result["MRR"]) == (20, 1)
+
+
+@pytest.mark.parametrize(("rows", "longest"), [(1, 1), (3, 8), (35, 90)])
+def test_torch_and_onnx_agree(work, rows, longest):
+    network, embedder = load_result(work / "run")[0], open_embedder(ModelFolder(work / "model"))
+    lengths = np.linspace(longest, 0, rows).astype(int)
+    sources = ["def load_img(key):\n" + " key = usr.scan(key)\n" * n + " pass" for n in lengths]
+    queries = [" ".join((["erases", "one", "zebra"] * n)[:n]) for n in lengths]
+    examples = [
+        (network.reader.query(query), network.reader.code(pair_of_source(source, "python").method))
+        for query, source in zip(queries, sources, strict=True)
+    ]
+    with torch.no_grad():
+        asked, code = network.embed(examples)
+    inputs = [embedder.inputs("a.py", text, [first_method(text, "python")])[0] for text in sources]
+    vectors = embedder.embed_code(inputs)
+    np.testing.assert_allclose(vectors, code, atol=1e-4)
+    np.testing.assert_allclose([embedder.embed_text(query) for query in queries], asked, atol=1e-4)
+    # Padding changes nothing.
+    np.testing.assert_allclose(embedder.embed_code(inputs[-1:]), vectors[-1:], atol=1e-4)
+    assert np.allclose(np.linalg.norm(vectors, axis=1), 1) == embedder.is_cosine
+    assert embedder.is_cosine == work.name.startswith("codenn")
+
+
+def test_an_input_does_not_depend_on_place_line_ends_or_comments(work):
+    embedder = open_embedder(ModelFolder(work / "model"))
+    plain = FUNCTIONS["It erases one picture"]
+    moved = "\n\nclass A:\n" + "".join(f"    {line}\r\n" for line in plain.splitlines())
+    documented = plain.replace(":\n", ':\n    """It prints one letter."""\n')
+    inputs = [
+        embedder.inputs("a.py", t, [first_method(t, "python")]) for t in (plain, moved, documented)
+    ]
+    assert inputs[0] == inputs[1] == inputs[2]
+
+
+def test_a_model_that_lacks_its_tokenizer_says_what_to_install(work, monkeypatch):
+    monkeypatch.setitem(sys.modules, "tokenizers", None)
+    folder = ModelFolder(work / "model")
+    if folder.architecture == "codenn":
+        assert open_embedder(folder).embed_text("a picture").shape == (32,)
+    else:
+        with pytest.raises(FindfnError, match="models extra"):
+            open_embedder(folder)
+
+
+def test_codenn_has_the_published_sizes_and_loss():
+    words = [str(number) for number in range(10_000)]
+    files = {WORDS: json.dumps(dict.fromkeys(("query", "name", "api", "tokens"), words))}
+    recipe = recipe_for("codenn")
+    network = architecture_named("codenn")(recipe, files).eval()
+    embedding, bi_lstm = 10_002 * 100, 2 * 4 * 200 * (100 + 200 + 2)
+    size = 4 * embedding + 3 * bi_lstm + 101 * 100 + 901 * 400
+    assert sum(weights.numel() for weights in network.parameters()) == size
+    assert (recipe.vocabulary, recipe.batch_size) == (10_000, 128)
+
+    examples = [(([n + 2, 9],), ([n + 3], [n + 4], [n + 5])) for n in range(2)]
+    descriptions, code = network.embed(examples)
+    cosine = torch.cosine_similarity(code[:, None], descriptions[None], dim=2).tolist()
+    expected = np.mean([max(0, 0.05 - cosine[n][n] + cosine[n][1 - n]) for n in range(2)])
+    assert network.loss(examples, None).item() == pytest.approx(expected, abs=1e-6)
