@@ -27,6 +27,8 @@ class Language:
     has_macros: bool = False
     # Text that derails the grammar. Group 1 is blanked before parsing.
     noise: bytes | None = None
+    # A file without this pattern defines no function, and is not parsed.
+    sign_of_function: bytes = b""
 
 
 _SCRIPT_WRAPPERS = "export_statement lexical_declaration variable_declaration expression_statement"
@@ -69,6 +71,7 @@ LANGUAGES = (
         aliases="py",
         interpreters="python pypy uv",
         wrappers="decorated_definition",
+        sign_of_function=b"def|lambda",
         capitalised_constructors=True,
     ),
     Language("go", ".go", "tree_sitter_go:language", "go", aliases="golang"),
@@ -87,7 +90,7 @@ LANGUAGES = (
     ),
     _typescript(".ts .mts .cts", "language_typescript"),
     _typescript(".tsx", "language_tsx"),
-    Language("c", ".c .h", "tree_sitter_c:language", "c", has_macros=True),
+    Language("c", ".c .h", "tree_sitter_c:language", "c", has_macros=True, sign_of_function=rb"\{"),
     _CPP,
     Language(
         "csharp",
@@ -124,6 +127,12 @@ _CPP_HEADER = re.compile(
 def canonical_name(name: str) -> str | None:
     """The language that a user means by `TS` or `c++`."""
     return _BY_ALIAS.get(name.lower())
+
+
+def may_be_source(name: str) -> bool:
+    """Whether a file has a known extension, or has none and so may be a script."""
+    stem, dot, extension = name.rpartition(".")
+    return not (stem and extension) or dot + extension.lower() in _BY_EXTENSION
 
 
 def detect(path: PurePath, text: str = "") -> Language | None:

@@ -1,6 +1,7 @@
 """Split identifiers and prose into lower-case words."""
 
 import re
+import string
 import unicodedata
 from collections.abc import Iterable
 from itertools import chain, pairwise
@@ -15,6 +16,8 @@ STOP_WORDS = frozenset(
     what when where which who will with would you your
     """.split()
 )
+
+_FILLERS = STOP_WORDS | set(string.ascii_lowercase)
 
 # Dropped only as whole identifiers, so `importModule` keeps its first word.
 KEYWORDS = frozenset(
@@ -47,13 +50,17 @@ def split_words(text: str) -> list[str]:
 
 def content_words(text: str) -> list[str]:
     """The words of `text`, less stop words and single letters."""
-    return [word for word in split_words(text) if word not in STOP_WORDS and not _is_letter(word)]
+    return list(filter(is_content, split_words(text)))
 
 
 def code_words(code: bytes) -> list[str]:
     """The content words of UTF-8 source, less keywords, with `LINE_END` after each line."""
-    identifiers = code.translate(_PUNCTUATION_TO_SPACE).replace(b"\n", b" ; ").split()
-    return list(chain.from_iterable(map(_identifier_words, identifiers)))
+    return list(chain.from_iterable(map(_known_words, identifiers(code))))
+
+
+def identifiers(code: bytes) -> list[bytes]:
+    """The runs of letters, digits and underscores, with a semicolon for each line end."""
+    return code.translate(_PUNCTUATION_TO_SPACE).replace(b"\n", b" ; ").split()
 
 
 def distinct_words(words: Iterable[str]) -> list[str]:
@@ -62,8 +69,7 @@ def distinct_words(words: Iterable[str]) -> list[str]:
     return list(distinct)
 
 
-@memoised
-def _identifier_words(identifier: bytes) -> tuple[str, ...]:
+def identifier_words(identifier: bytes) -> tuple[str, ...]:
     if identifier == b";":
         return (LINE_END,)
     if identifier in KEYWORDS:
@@ -71,8 +77,11 @@ def _identifier_words(identifier: bytes) -> tuple[str, ...]:
     return tuple(content_words(identifier.decode(errors="replace")))
 
 
-def _is_letter(word: str) -> bool:
-    return len(word) == 1 and "a" <= word <= "z"
+_known_words = memoised(identifier_words)
+
+
+def is_content(word: str) -> bool:
+    return word not in _FILLERS
 
 
 def _fold_accented_case(text: str) -> str:
