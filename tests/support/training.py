@@ -7,9 +7,10 @@ import string
 # Code and docs share no word, so a model can only succeed by learning.
 VERBS = {"load": "fetches", "drop": "erases", "dump": "prints", "scan": "inspects"}
 NOUNS = {"cfg": "settings", "usr": "person", "img": "picture", "pkg": "parcel", "msg": "letter"}
+_MORE_NOUNS = {"dir": "folder", "pwd": "secret", "doc": "paper", "req": "demand", "tbl": "grid"}
 FUNCTIONS = {
-    f"It {VERBS[verb]} one {NOUNS[noun]}": f"def {verb}_{noun}(key):\n    {noun}.{verb}(key)\n"
-    for verb, noun in itertools.product(VERBS, NOUNS)
+    f"It {VERBS[verb]} one {meaning}": f"def {verb}_{noun}(key):\n    {noun}.{verb}(key)\n"
+    for verb, (noun, meaning) in zip(itertools.cycle(VERBS), (NOUNS | _MORE_NOUNS).items())
 }
 
 

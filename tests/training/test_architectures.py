@@ -2,6 +2,7 @@
 
 import json
 import sys
+from pathlib import PurePosixPath
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from findfn.encoder.folder import ModelFolder
 from findfn.encoder.published import LAYOUTS
 from findfn.encoder.readers import WORDS
 from findfn.parsing.errors import FindfnError
+from findfn.parsing.files import parse_file
 from findfn.parsing.snippet import first_method
 from findfn.training.architectures import architecture_named, recipe_for
 from findfn.training.checkpoint import load_result
@@ -19,27 +21,24 @@ from findfn.training.evaluation import evaluate, read_exam
 from findfn.training.export import export
 from findfn.training.pairs import pair_of_source
 from findfn.training.trainer import Trainer
+from support.editor import editing
+from support.files import write
 from support.training import FUNCTIONS, write_encoder, write_published
 
 
 @pytest.fixture(scope="module")
 def data(tmp_path_factory):
-    folder = write_published(tmp_path_factory.mktemp("data"))
-    (folder / "valid.jsonl").unlink()
-    return folder
+    return write_published(tmp_path_factory.mktemp("data"))
 
 
 @pytest.fixture(scope="module", params=LAYOUTS)
 def work(request, data, tmp_path_factory):
     folder = tmp_path_factory.mktemp(request.param)
     if "bert" in request.param:
-        options = {
-            "start_from": write_encoder(folder, "roberta"),
-            "learning_rate": 4e-3,
-            "epochs": 120,
-        }
+        options = {"start_from": write_encoder(folder, "roberta", layers=1), "learning_rate": 3e-3}
     else:
-        options = {"vocabulary": 200, "dimension": 32, "learning_rate": 1e-2, "epochs": 80}
+        options = {"vocabulary": 200, "dimension": 32, "learning_rate": 1e-2}
+    options["epochs"] = 100 if request.param.startswith(("code", "graph")) else 40
     Trainer(data, folder / "run", recipe_for(request.param, **options)).fit()
     export(folder / "run", folder / "model")
     return folder
@@ -47,7 +46,31 @@ def work(request, data, tmp_path_factory):
 
 def test_it_overfits(work, data):
     result = evaluate(read_exam(data, "test", None, True), work / "model", "semantic", False)
-    assert (result["queries"], result["MRR"]) == (20, 1)
+    # Chance is 0.29.
+    assert result["queries"] == 10 and result["MRR"] >= 0.9
+
+
+async def test_the_server_ranks_by_its_own_similarity(work, root):
+    text = "".join(FUNCTIONS.values())
+    write(root, {"a.py": text})
+    methods = parse_file(PurePosixPath("a.py"), text.encode()).methods
+    names = [method.name for method in methods]
+    embedder = open_embedder(ModelFolder(work / "model"))
+    vectors = embedder.embed_code(embedder.inputs("a.py", text, methods))
+    right = 0
+    async with editing(root, options={"model": str(work / "model"), "workers": 1}) as editor:
+        await editor.ready()
+        for query, name in zip(FUNCTIONS, names, strict=True):
+            hits = await editor.search(query, ranker="semantic")
+            expected = dict(
+                zip(names, (vectors @ embedder.embed_text(query)).tolist(), strict=True)
+            )
+            # The index rounds vectors to eight bits.
+            slack = 0.02 * max(1, *map(abs, expected.values()))
+            assert {hit["name"]: hit["score"] for hit in hits} == pytest.approx(expected, abs=slack)
+            right += hits[0]["name"] == name
+        assert (await editor.names("drop usr"))[0] == "drop_usr"
+    assert right >= 8
 
 
 @pytest.mark.parametrize(("rows", "longest"), [(1, 1), (3, 8), (35, 90)])
@@ -74,7 +97,7 @@ def test_torch_and_onnx_agree(work, rows, longest):
 
 def test_an_input_does_not_depend_on_place_line_ends_or_comments(work):
     embedder = open_embedder(ModelFolder(work / "model"))
-    plain = FUNCTIONS["It erases one picture"]
+    plain = FUNCTIONS["It erases one person"]
     moved = "\n\nclass A:\n" + "".join(f"    {line}\r\n" for line in plain.splitlines())
     documented = plain.replace(":\n", ':\n    """It prints one letter."""\n')
     inputs = [

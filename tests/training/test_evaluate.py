@@ -109,7 +109,7 @@ def test_a_malformed_row_is_named_by_file_and_line(tmp_path, line, message):
     with (folder / "valid.jsonl").open("ab") as file:
         file.write(b"\n" + line)
     for read in (lambda: read_exam(folder, "valid", None, True), Corpus(folder).survey):
-        with pytest.raises(FindfnError, match=f"valid.jsonl:22: {message}"):
+        with pytest.raises(FindfnError, match=f"valid.jsonl:12: {message}"):
             read()
 
 

@@ -64,7 +64,7 @@ def test_torch_and_onnx_agree(work, rows, longest):
     def ids():
         return chance.integers(1, len(encoder.table), chance.integers(longest + 1)).tolist()
 
-    methods = [CodeInput(ids(), [5], ids(), ids(), ids()) for _ in range(rows)]
+    methods = [CodeInput(ids()[:12], [5], ids(), ids(), ids()) for _ in range(rows)]
     aspects = (torch.from_numpy(pad(column)) for column in zip(*methods, strict=True))
     text = " ".join(chance.choice(list(NOUNS.values()), longest))
     with torch.no_grad():

@@ -17,7 +17,7 @@ from findfn.training.trainer import Trainer
 from support.files import FINDFN
 from support.training import row, write_published, write_rows
 
-SIZES = {"vocabulary": 200, "dimension": 16, "batch_size": 10}
+SIZES = {"vocabulary": 200, "dimension": 16, "batch_size": 8}
 
 
 @pytest.fixture
@@ -73,14 +73,14 @@ def test_minutes_end_a_run_for_good_and_the_best_epoch_is_kept(data, tmp_path, m
         for _ in range(2):
             Trainer(data, tmp_path / "run", recipe_for("nbow", minutes=0.8, **SIZES)).fit()
     network, state = load_result(tmp_path / "run")
-    assert (state["seconds"], state["pairs_seen"], state["kept_epoch"]) == (50, 50, 2)
+    assert (state["seconds"], state["pairs_seen"], state["kept_epoch"]) == (50, 25, 2)
     name = "code_network.embedding.weight"
     assert not network.state_dict()[name].equal(weights_in(tmp_path / "run")[name])
 
 
 def test_two_processes_take_the_mean_of_their_gradients(data, tmp_path):
     """Each takes one of an epoch's two batches, so one process can work out what they must reach."""
-    options = "--architecture codenn --vocabulary 200 --dimension 16 --batch-size 10 --epochs 1"
+    options = "--architecture codenn --vocabulary 200 --dimension 16 --batch-size 8 --epochs 1"
     torchrun = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2"]
     command = [*torchrun, "--master-addr=127.0.0.1", f"--master-port={free_port()}", "--no-python"]
     command += [FINDFN, "train", "fit", data, tmp_path / "team", *options.split()]
@@ -97,7 +97,7 @@ def test_two_processes_take_the_mean_of_their_gradients(data, tmp_path):
         (network.loss([network.example(alone._pairs[at]) for at in rows], None) / 2).backward()
     optimiser.step()
     team, state = load_checkpoint(tmp_path / "team")
-    assert state["pairs_seen"] == 20 and len(batches) == 2
+    assert state["pairs_seen"] == 10 and len(batches) == 2
     torch.testing.assert_close(
         state["optimiser"]["state"], optimiser.state_dict()["state"], atol=1e-7, rtol=1e-4
     )

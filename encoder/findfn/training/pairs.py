@@ -70,7 +70,9 @@ def pair_of_source(source: str, language: str, keep_comments: bool = False) -> P
     text = snippet.file(keep_comments)
     if method := first_method(text, language):
         return pair_of(method, _NO_PATH, source)
-    return Pair("", "", language, _NO_PATH, "", "", "", [], " ".join(code_words(text.encode())), source)
+    return Pair(
+        "", "", language, _NO_PATH, "", "", "", [], " ".join(code_words(text.encode())), source
+    )
 
 
 def doc_description(method: Method) -> str:

@@ -11,4 +11,8 @@ T = TypeVar("T")
 
 def shown(items: Sequence[T], title: str, wanted: bool = True) -> Iterable[T]:
     console = Console(stderr=True)
-    return track(items, title, console=console, transient=True) if wanted and console.is_terminal else items
+    return (
+        track(items, title, console=console, transient=True)
+        if wanted and console.is_terminal
+        else items
+    )
