@@ -10,9 +10,8 @@ import subprocess
 from pathlib import Path
 from statistics import fmean
 
-from systems_data import TEST
-
 from findfn.training.checkpoint import CHECKPOINT, load
+from systems_data import TEST
 
 SMALL_ENCODER = ["--start-from", "sentence-transformers/all-MiniLM-L6-v2"]
 TRAINED = {

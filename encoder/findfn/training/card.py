@@ -32,6 +32,11 @@ def model_card(description: str, options: Iterable[str], state: dict[str, Any]) 
         f"{state['seconds'] / 60:.1f} minutes of processor time, in which it read "
         f"{state['pairs_seen']:,} pairs of a method and a description, from a corpus of "
         f"{sum(p['pairs'] for p in projects if not p['held_out']):,}."
+        + (
+            " Some descriptions are model-labelled queries."
+            if "question" in state["survey"]["kinds"]
+            else ""
+        )
         + (f" These are the weights after epoch {state['kept_epoch']}." if scores else "")
         + (f" It started from `{start}`, whose licence applies to it too." if start else ""),
         "",

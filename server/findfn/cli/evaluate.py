@@ -16,13 +16,14 @@ def evaluate(args: Namespace) -> None:
     # Checks both names as a search would, and spells out an alias such as `js`.
     languages = Query.parse({"query": "", "ranker": ranker, "language": args.language}).languages
     language = languages[0][0] if languages else None
+    model = args.model.absolute() if args.model else BUNDLED
     # Every folder is read first, so that a bad row does not wait for a long run.
     exams = [
         evaluation.read_exam(folder, args.split, language, not args.no_filters)
         for folder in args.folders
     ]
     for folder, exam in zip(args.folders, exams, strict=True):
-        result = evaluation.evaluate(exam, args.model or BUNDLED, ranker, args.keep_comments)
+        result = evaluation.evaluate(exam, model, ranker, args.keep_comments)
         result = {"data": str(folder), "ranker": ranker, **result}
         print(json.dumps(result) if args.json else _text(result), flush=True)
 

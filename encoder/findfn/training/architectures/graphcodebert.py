@@ -40,7 +40,7 @@ class _Roberta(nn.Module):
         super().__init__()
         self.words, self.positions = nn.Embedding(words, width), nn.Embedding(_POSITIONS, width)
         self.norm, self.dropout = nn.LayerNorm(width, epsilon), nn.Dropout(DROPOUT)
-        self.layers = nn.ModuleList(
+        self.layers: Any = nn.ModuleList(
             TransformerLayer(width, heads, hidden, epsilon) for _ in range(layers)
         )
         self.pooler = nn.Linear(width, width)
@@ -50,8 +50,10 @@ class _Roberta(nn.Module):
             self.norm(self.inputs(ids, positions, mask) + self.positions(positions))
         )
         penalty = attention_penalty(mask)
-        for layer in self.layers:
+        for layer in self.layers[:-1]:
             states = layer(states, penalty)
+        # The pooler reads the first position only, so the last layer need not work out the others.
+        states = self.layers[-1].attend(states[:, :1], states, penalty[:, :, :1])
         # Scores differ by less than bfloat16 could tell.
         with torch.autocast(ids.device.type, enabled=False):
             pooled: Tensor = self.pooler(states[:, 0].float()).tanh()

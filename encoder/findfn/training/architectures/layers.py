@@ -39,10 +39,13 @@ class TransformerLayer(nn.Module):
 
     def forward(self, states: Tensor, penalty: Tensor) -> Tensor:
         """`penalty` is added to the attention scores."""
-        shape = (*states.shape[:2], self.heads, self.head_width)
+        return self.attend(states, states, penalty)
+
+    def attend(self, states: Tensor, seen: Tensor, penalty: Tensor) -> Tensor:
+        """The next `states`, which may be only some of those that are `seen`."""
         query, key, value = (
-            part(states).reshape(shape).transpose(1, 2)
-            for part in (self.query, self.key, self.value)
+            part(source).reshape(*source.shape[:2], self.heads, self.head_width).transpose(1, 2)
+            for part, source in ((self.query, states), (self.key, seen), (self.value, seen))
         )
         # On a CPU, the gradient of torch's fused attention costs more than all the rest.
         scores = (query * self.head_width**-0.5) @ key.transpose(2, 3)
