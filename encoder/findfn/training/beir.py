@@ -1,5 +1,6 @@
 """A data set in the BEIR layout: `corpus.jsonl`, `queries.jsonl` and the judgements."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -28,7 +29,7 @@ def read_exam(folder: Path, split: str, language: str | None, filters: bool) -> 
     answers: dict[str, set[int]] = {}
 
     def judge(line: str) -> None:
-        fields = [field.strip() for field in line.split("\t")]
+        fields = [field.strip(' "') for field in line.split("\t")]
         if len(fields) != 3:
             raise ValueError("expected a query's id, a document's id and a score, between tabs")
         query, document, score = fields
@@ -36,6 +37,8 @@ def read_exam(folder: Path, split: str, language: str | None, filters: bool) -> 
             return
         if query not in queries:
             raise ValueError(f"{_QUERIES} has no query {query!r:.200}")
+        if not re.fullmatch(r"-?\d+(?:\.\d*)?", score):
+            raise ValueError(f"the score must be a number, not {score!r:.200}")
         number = exam.number_of(document)
         if float(score) > 0:
             answers.setdefault(query, set()).add(number)
