@@ -106,6 +106,7 @@ def test_very_deep_code_still_has_edges(body):
         ("python", 'def f():\n    """Doc."""\n    return f"a {b}"  # why', 'def|f|(|)|:|return|f"a {b}"'),
         ("java", 'A() { /* why */ g("a b"); }', 'A|(|)|{|g|(|"a b"|)|;|}'),
         ("javascript", "function () { // why\n g(`a ${b}`) }", "function|(|)|{|g|(|`a ${b}`|)|}"),
+        ("javascript", "f: function () { }", "f|:|function|(|)|{|}"),
         ("javascript", "async f() { }", "async|f|(|)|{|}"),
         ("go", 'func f() { g("a b") } // why', 'func|f|(|)|{|g|(|"a b"|)|}'),
         ("php", 'public function f() { g("a $b"); # why\n}', 'public|function|f|(|)|{|g|(|"a $b"|)|;|}'),

@@ -122,9 +122,9 @@ def _is_only_a_string(statement: Node) -> bool:
 
 
 def _is_nameless(root: Node) -> bool:
-    """A bare `function () {}` parses, but is a method only once something names it."""
+    """`function () {}` and `f: function () {}` parse alone, but not as methods."""
     statement = root.named_child(0) if root.named_child_count else None
     if statement is None or statement.type != "expression_statement":
-        return False
+        return statement is not None and statement.type == "labeled_statement"
     kinds = ("function_expression", "arrow_function", "generator_function")
     return statement.children[0].type in kinds
