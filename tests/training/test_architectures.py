@@ -2,7 +2,7 @@
 
 import json
 import sys
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 import numpy as np
 import pytest
@@ -131,3 +131,23 @@ def test_codenn_has_the_published_sizes_and_loss():
     cosine = torch.cosine_similarity(code[:, None], descriptions[None], dim=2).tolist()
     expected = np.mean([max(0, 0.05 - cosine[n][n] + cosine[n][1 - n]) for n in range(2)])
     assert network.loss(examples, None).item() == pytest.approx(expected, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("layout", "scores"),
+    [
+        ("codenn", [-0.0817, -0.2074]),
+        ("nbow", [0.3032, -0.1225]),
+        ("graphcodebert", [1.4501, 1.4539]),
+    ],
+)
+def test_a_released_folder_scores_as_it_did_when_it_was_exported(layout, scores):
+    embedder = open_embedder(
+        ModelFolder(Path(__file__).parents[1] / f"data/model-format-1-{layout}")
+    )
+    text = "def drop_usr(key):\n    usr.drop(key)\n"
+    (code,) = embedder.embed_code(embedder.inputs("a.py", text, [first_method(text, "python")]))
+    queries = ("It erases one person", "It fetches one settings")
+    assert [code @ embedder.embed_text(query) for query in queries] == pytest.approx(
+        scores, abs=2e-4
+    )
