@@ -18,7 +18,9 @@ class News(NamedTuple):
 
 
 class Inbox:
-    def __init__(self) -> None:
+    def __init__(self, on_stir: Callable[[], object]) -> None:
+        """`on_stir` is called, on any thread, when indexing resumes or fails."""
+        self.on_stir = on_stir
         self.error = ""
         self.closed = False
         self._condition = threading.Condition()
@@ -97,6 +99,8 @@ class Inbox:
             self.closed = True
             self.error = self.error or error
             self.wake()
+        if error:
+            self.on_stir()
 
     # The rest is for the indexer's thread.
 
@@ -108,7 +112,9 @@ class Inbox:
             news = News(self._changed, self._suspected - self._typed, self.buffers)
             self._busy |= bool(self._changed)
             self._changed, self._suspected, self._woken = set(), set(), False
-            return news
+        if news.changed:
+            self.on_stir()
+        return news
 
     def forget_buffer(self, file: str, text: str) -> None:
         """The buffer matched the disk, which is the truth from here on."""
@@ -118,6 +124,7 @@ class Inbox:
 
     def mark_busy(self) -> None:
         self._busy = True
+        self.on_stir()
 
     def publish(self, unfinished: Collection[str], graph_is_full: bool) -> None:
         with self._condition:

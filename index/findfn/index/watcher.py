@@ -25,6 +25,8 @@ _FLOOD = 2000
 _POLL_SECONDS = 1.0
 # Setting watches holds up every thread, so the first answers go before it.
 _FIRST_PAUSE_SECONDS = 0.2
+# watchfiles wakes at each step to look for events, so steps lengthen after this much quiet.
+_ALERT_SECONDS = 5
 _RETRY_SECONDS = 30.0
 _DELETED = 3
 _OUTER_RULES = (".gitignore", "exclude")
@@ -43,6 +45,7 @@ class Watcher:
         self._watched: set[str] = set()
         self._notify: RustNotify | None = None
         self._scan_seconds = 0.0
+        self._last_change = time.monotonic()
         self._first_scan: tuple[frozenset[str], Iterable[str], float] | None = None
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._run, name="findfn-watcher", daemon=True)
@@ -72,8 +75,10 @@ class Watcher:
                     self._report(self._roots)
                 elif self._wanted != self._watched:
                     self._rewatch()
+                elif time.monotonic() < self._last_change + _ALERT_SECONDS:
+                    self._read(step_ms=50, timeout_ms=200)
                 else:
-                    self._read(timeout_ms=200)
+                    self._read(step_ms=200, timeout_ms=1000)
             except (OSError, RuntimeError) as error:
                 # Out of watches, or a folder or an event that watchfiles cannot handle.
                 self._release()
@@ -92,7 +97,7 @@ class Watcher:
         wanted = self._wanted
         paths = [*wanted, *filter(os.path.isdir, self._rule_folders - wanted)]
         notify = RustNotify(paths, False, False, 0, not _EACH_FOLDER, True)
-        self._read(timeout_ms=1)
+        self._read(step_ms=50, timeout_ms=1)
         self._release()
         # Files may have arrived in a folder between its listing and its watch.
         unwatched = wanted - self._watched
@@ -106,10 +111,13 @@ class Watcher:
         self._report(unwatched)
         self._notify, self._watched = notify, set(wanted)
 
-    def _read(self, timeout_ms: int) -> None:
-        changes = self._notify.watch(300, 50, timeout_ms, self._stop) if self._notify else "stop"
+    def _read(self, step_ms: int, timeout_ms: int) -> None:
+        changes = (
+            self._notify.watch(300, step_ms, timeout_ms, self._stop) if self._notify else "stop"
+        )
         if isinstance(changes, str):
             return
+        self._last_change = time.monotonic()
         # A folder made again under the same name needs a new watch.
         self._watched -= {path for kind, path in changes if kind == _DELETED}
         paths = {path for _, path in changes}

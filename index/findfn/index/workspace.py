@@ -4,7 +4,7 @@ import logging
 import os
 import threading
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -82,9 +82,10 @@ class Workspace:
         settings: Settings,
         watch: bool = False,
         fill_graph: bool = False,
+        on_stir: Callable[[], object] = lambda: None,
     ) -> None:
         self.roots, self.settings = list(dict.fromkeys(roots)), settings
-        self.inbox = Inbox()
+        self.inbox = Inbox(on_stir)
         self._watch, self._fill_graph = watch, fill_graph
         self._parts: _Parts | None = None
         self._opened = threading.Event()

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from typing import Any, TypeVar
 
 from lsprotocol import types
@@ -31,6 +32,8 @@ class FindfnServer(LanguageServer):
         self._thread = ThreadPoolExecutor(1, "findfn-session")
         self._session: Future[Session] | None = None
         self._tasks: set[asyncio.Task[None]] = set()
+        # Set when the status may have left `ready`.
+        self.stirred = asyncio.Event()
 
     def open_session(self, params: types.InitializeParams) -> None:
         uris = [folder.uri for folder in params.workspace_folders or ()]
@@ -44,7 +47,12 @@ class FindfnServer(LanguageServer):
             loop.call_soon_threadsafe(self.window_show_message, message)
 
         self._session = self._thread.submit(
-            Session, uris, params.initialization_options, unit, warn
+            Session,
+            uris,
+            params.initialization_options,
+            unit,
+            warn,
+            partial(loop.call_soon_threadsafe, self.stirred.set),
         )
 
     def tell(self, action: Callable[[Session], object]) -> None:
@@ -117,7 +125,7 @@ def _add_lifecycle(server: FindfnServer) -> None:
 
     @server.feature(types.INITIALIZED)
     def initialized(_: types.InitializedParams) -> None:
-        server.supervise(Reporter(server, lambda: server.ask(Session.status)).run())
+        server.supervise(Reporter(server, lambda: server.ask(Session.status)).run(server.stirred))
 
     @server.feature(types.SHUTDOWN)
     async def shutdown(_: None) -> None:

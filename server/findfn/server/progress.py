@@ -12,7 +12,6 @@ from pygls.lsp.server import LanguageServer
 from findfn.index.workspace import Status
 
 _BUSY_SECONDS = 0.1
-_IDLE_SECONDS = 0.5
 # Indexing that ends sooner, such as a save's, is not worth a progress bar.
 _POLLS_BEFORE_PROGRESS = 4
 
@@ -25,10 +24,11 @@ class Reporter:
         self._wants_status = isinstance(extras, dict) and bool(extras.get("findfnStatusChanged"))
         self._token: str | None = None
 
-    async def run(self) -> None:
+    async def run(self, stirred: asyncio.Event) -> None:
         await self._begin()
         last, busy_polls = Status(""), 0
         while True:
+            stirred.clear()
             status = await self._status()
             busy_polls = busy_polls + 1 if status.state == "indexing" else 0
             if busy_polls == _POLLS_BEFORE_PROGRESS and not self._token:
@@ -36,7 +36,9 @@ class Reporter:
             if _gist(status) != _gist(last):
                 self._report(status, is_new_error=status.message != last.message)
             last = status
-            await asyncio.sleep(_BUSY_SECONDS if busy_polls else _IDLE_SECONDS)
+            if not busy_polls:
+                await stirred.wait()
+            await asyncio.sleep(_BUSY_SECONDS)
 
     async def _begin(self) -> None:
         if not self._shows_progress:

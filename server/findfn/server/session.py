@@ -17,9 +17,14 @@ class Session:
     """Used from one thread, in the order of the client's messages."""
 
     def __init__(
-        self, folder_uris: Iterable[str], options: object, unit: Unit, warn: Callable[[str], None]
+        self,
+        folder_uris: Iterable[str],
+        options: object,
+        unit: Unit,
+        warn: Callable[[str], None],
+        on_stir: Callable[[], object],
     ) -> None:
-        self._unit, self._warn = unit, warn
+        self._unit, self._warn, self._on_stir = unit, warn, on_stir
         self._folder_uris = list(folder_uris)
         self._folders = Folders(self._folder_uris)
         self._embedded_before = 0
@@ -103,7 +108,8 @@ class Session:
                 self._warn(f"{root} is too wide to index. Open a project's folder to search it.")
             else:
                 roots.append(root)
-        return Workspace(roots, self._settings, watch=True, fill_graph=True)
+        self._on_stir()
+        return Workspace(roots, self._settings, watch=True, fill_graph=True, on_stir=self._on_stir)
 
     def _to_json(self, hits: list[Hit]) -> list[dict[str, Any]]:
         return [hit.to_json(self._folders.uri_of(hit.file), self._unit) for hit in hits]
