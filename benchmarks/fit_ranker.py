@@ -29,7 +29,8 @@ FOLDS = 3
 UNITS = 24
 NETWORKS = 3
 STEPS = 300
-DECAY = 0.015
+# With more, the networks are near linear, and weigh evidence alike for every style of query.
+DECAY = 0.005
 
 
 @dataclass
