@@ -64,14 +64,14 @@ def test_50_branch_switches_and_1000_saves(root, cache):
     assert recalls[1] >= recalls[0] - 0.005 > 0.98
 
 
-def test_a_large_workspace_has_a_narrower_graph_that_is_saved_with_its_axes(
+def test_a_large_workspace_has_a_narrower_graph_that_is_saved_with_its_frame(
     root, cache, monkeypatch
 ):
     def check(workspace):
         assert workspace._parts.graph._network._index.dim == 160
         assert recall(workspace) > 0.98
 
-    monkeypatch.setattr(network, "_NARROW_FROM", 1000)
+    monkeypatch.setattr(network, "_LARGE", 1000)
     chance = random.Random(0)
     write(root, {f"m{n}.py": methods(chance, 100) for n in range(20)})
     with opened(root, fill_graph=True) as workspace:
@@ -80,7 +80,7 @@ def test_a_large_workspace_has_a_narrower_graph_that_is_saved_with_its_axes(
         patch.setattr(network.Network, "add", lambda *_, **__: pytest.fail("built again"))
         with opened(root, fill_graph=True) as workspace:
             check(workspace)
-    (axes,) = cache.glob("*/*.axes")
-    axes.write_bytes(bytes(axes.stat().st_size))
+    (frame,) = cache.glob("*/*.frame")
+    frame.write_bytes(bytes(frame.stat().st_size))
     with opened(root, fill_graph=True) as workspace:
         check(workspace)
