@@ -33,7 +33,7 @@ SEMBLE = ["semble==0.7.0", "tokenizers<1"]
 WORKSPACES = ("tmux", "django", "linux/fs", "linux/drivers/net", "linux")
 # Those that have targets, with a file of about 20 kB to edit.
 IN_FULL = {"django": "django/db/models/deletion.py", "linux": "fs/stat.c"}
-WITH_SEMBLE = WORKSPACES[:4]
+WITH_SEMBLE = WORKSPACES[:3]
 ALL_QUERIES = [
     json.loads(line)["query"]
     for file in sorted(QUERIES.glob("*.jsonl"))

@@ -79,7 +79,7 @@ def test_only_its_owner_can_read_the_cache(root, cache):
     write(root, SHOP)
     run_findfn(root, "index", umask=0, check=True)
     modes = {path.name[:5]: stat.S_IMODE(path.stat().st_mode) for path in cache.rglob("*")}
-    assert modes == {"proje": 0o700, "index": 0o600, "graph": 0o600}
+    assert modes == {"proje": 0o700, "index": 0o600, "graph": 0o600, "snaps": 0o600}
 
 
 def test_only_our_own_unused_folders_are_pruned(root, cache):

@@ -60,4 +60,5 @@ def _from_graph(catalog: Catalog, graph: Graph, vector: Scores, preferred: Mask)
     if count > 2 * graph.breadth or (keys := graph.nearest(vector, count)) is None:
         return None
     slots = catalog.slots_of(keys)
-    return slots if np.count_nonzero(preferred[slots]) >= min(CANDIDATES, total) else None
+    is_enough = count >= len(graph) or np.count_nonzero(preferred[slots]) >= CANDIDATES
+    return slots if is_enough else None
