@@ -32,6 +32,12 @@ def _each_process(pid: int, measure: Any) -> float:
     return total
 
 
+def _processor_seconds(process: psutil.Process) -> float:
+    """From Linux's scheduler, as the usual counters tick only every 10 ms."""
+    threads = Path(f"/proc/{process.pid}/task").glob("*/schedstat")
+    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
+
+
 def memory(pid: int) -> float:
     """Resident megabytes of a process and its workers. Shared libraries count once for each."""
     return _each_process(pid, lambda process: process.memory_info().rss) / MB
@@ -54,7 +60,7 @@ def memory_samples(pid: int) -> Iterator[list[float]]:
 
 def idle(pid: int) -> dict[str, float]:
     def busy_seconds() -> float:
-        return _each_process(pid, lambda process: sum(process.cpu_times()[:2]))
+        return _each_process(pid, _processor_seconds)
 
     # Spare workers end after five idle seconds.
     time.sleep(8)

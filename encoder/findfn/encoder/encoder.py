@@ -1,6 +1,5 @@
 """Run the exported CoNN and DeNN."""
 
-import io
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -24,7 +23,7 @@ class Encoder:
         self.folder = folder
         self.tokenizer = Tokenizer(folder.read(files.VOCABULARY).decode().split())
         # Both graphs take the table as an input, so that the folder holds it once.
-        self.table: NDArray[np.int8] = np.load(io.BytesIO(folder.read(files.TABLE)))
+        self.table: NDArray[np.int8] = np.load(folder.checked(files.TABLE))
 
     def input_of(self, path: str, method: Method) -> CodeInput:
         return self.tokenizer.code(

@@ -2,6 +2,9 @@
 
 import hashlib
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BufferedReader
 from pathlib import Path
 
 from findfn.parsing.errors import FindfnError
@@ -29,7 +32,8 @@ class ModelError(FindfnError):
 class ModelFolder:
     def __init__(self, path: Path = BUNDLED) -> None:
         self.path = path
-        config_bytes = self._bytes(CONFIG)
+        with self._open(CONFIG) as file:
+            config_bytes = file.read()
         self.fingerprint = hashlib.sha256(config_bytes).hexdigest()
         try:
             config = json.loads(config_bytes)
@@ -42,18 +46,24 @@ class ModelFolder:
             raise ModelError(path, f"{CONFIG} is damaged") from None
 
     def read(self, name: str) -> bytes:
-        data = self._bytes(name)
-        if hashlib.sha256(data).hexdigest() != self._checksums.get(name):
-            raise ModelError(self.path, f"{name} is damaged")
-        return data
+        return self.checked(name).read_bytes()
+
+    def checked(self, name: str) -> Path:
+        """The path of a file that matches its checksum."""
+        with self._open(name) as file:
+            if hashlib.file_digest(file, "sha256").hexdigest() != self._checksums.get(name):
+                raise ModelError(self.path, f"{name} is damaged")
+        return self.path / name
 
     def verify(self) -> None:
         for name in self._checksums:
-            self.read(name)
+            self.checked(name)
 
-    def _bytes(self, name: str) -> bytes:
+    @contextmanager
+    def _open(self, name: str) -> Iterator[BufferedReader]:
         try:
-            return (self.path / name).read_bytes()
+            with (self.path / name).open("rb") as file:
+                yield file
         except OSError as error:
             raise ModelError(self.path, f"{name}: {error.strerror}") from None
 

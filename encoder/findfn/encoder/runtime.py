@@ -6,16 +6,14 @@ from findfn.encoder.folder import ModelError, ModelFolder
 
 
 def open_session(folder: ModelFolder, name: str) -> onnxruntime.InferenceSession:
-    # Read here only to be checked. Given bytes, onnxruntime would keep them for good.
-    folder.read(name)
+    # Given bytes in place of a path, onnxruntime would keep them for good.
+    graph = folder.checked(name)
     options = onnxruntime.SessionOptions()
     # Callers run whole inputs side by side. onnxruntime's own threads would spin when idle.
     options.intra_op_num_threads = 1
     # Plans are made for each shape of input, and ours seldom repeat.
     options.enable_mem_pattern = False
     try:
-        return onnxruntime.InferenceSession(
-            folder.path / name, options, providers=["CPUExecutionProvider"]
-        )
+        return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
     except Exception as error:  # onnxruntime's errors share no narrower base.
         raise ModelError(folder.path, error) from error

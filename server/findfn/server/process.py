@@ -27,7 +27,7 @@ async def exit_with(editor_pid: int) -> None:
     if sys.platform == "win32" or not _is_running(editor_pid):
         return
     while _is_running(editor_pid):
-        await asyncio.sleep(1)
+        await asyncio.sleep(2)
     os._exit(1)
 
 
