@@ -22,7 +22,9 @@ class Model:
         self.words = Encoder(ModelFolder() if self.embedder else folder)
 
     def embed_query(self, text: str) -> NDArray[np.float32]:
-        return self.embedder.embed_text(text) if self.embedder else self.words.embed_query(text)[0]
+        if self.embedder:
+            return np.nan_to_num(self.embedder.embed_text(text))
+        return self.words.embed_query(text)[0]
 
     def keys_of(self, inputs: Any) -> list[int]:
         """A 63-bit hash of each of the embedder's inputs, or of each of the CoNN's rows."""

@@ -34,6 +34,7 @@ class Snapshots:
             yield
         if image := reading.result():
             self._catalog.adopt(image, is_current)
+            self._outdated = {entry.file for entry in image.entries} - self._catalog.files.keys()
 
     def note(self, records: Mapping[str, Record]) -> None:
         """Call this before the records enter the catalog."""

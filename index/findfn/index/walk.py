@@ -129,7 +129,6 @@ class _Walker:
             ignore_hidden=False,
             read_ignore_files=False,
             read_parents_ignores=in_repository,
-            read_global_git_ignore=in_repository,
             require_git=in_repository,
             should_exclude_entry=self._is_done_with,
         )

@@ -9,7 +9,7 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import Any
 
@@ -52,7 +52,9 @@ def main() -> None:
     calls: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=_receive, args=(calls,), daemon=True).start()
     try:
-        import_module("findfn.index.builder")
+        # Only a head start. The first call would meet the same error, and report it.
+        with suppress(Exception):
+            import_module("findfn.index.builder")
         gc.freeze()
         while True:
             function, items = calls.get()
