@@ -58,7 +58,7 @@ def trained_row(folder, architecture, data, train):
     if not model.exists():
         findfn("train", "export", run, model)
     cells = measure(model.with_suffix(".jsonl"), data, "--model", model)
-    return [title, f"{state['seconds'] / 60:.0f}", f"{state['pairs_seen']:,}", *cells]
+    return [title, f"{state['seconds'] / 60:.1f}", f"{state['pairs_seen']:,}", *cells]
 
 
 def main():
