@@ -50,11 +50,13 @@ def floor(root: Path, language: str, suffixes: tuple[str, ...]) -> float:
     """One thread reads and parses the files. Those too large to be indexed are left out."""
     grammar = tree_sitter.Language(resolve_name(f"tree_sitter_{language}:language")())
     parser, largest = tree_sitter.Parser(grammar), Settings().max_file_size
-    started = time.perf_counter()
+    total = 0.0
     for file, stamp in walk(root).files.items():
         if file.endswith(suffixes) and stamp[0] <= largest:
-            parser.parse(Path(file).read_bytes())
-    return time.perf_counter() - started
+            # The first reading is not counted, so that a cold disk does not raise the floor.
+            Path(file).read_bytes()
+            total += timed(lambda file=file: parser.parse(Path(file).read_bytes()))
+    return total
 
 
 def first_session(root: Path, cache: Path, edited: str | None) -> Figures:

@@ -21,8 +21,8 @@ class FirstStage:
         self._catalog, self._graph, self._allowed, self._wanted = catalog, graph, allowed, wanted
 
     def semantic(self, vector: Scores) -> tuple[Slots, Scores]:
-        slots = near(self._catalog, self._graph, vector, self._allowed, self._wanted)
-        scores = self._weigh(slots, self._catalog.similarities(slots, vector))
+        slots, scores = near(self._catalog, self._graph, vector, self._allowed, self._wanted)
+        scores = self._weigh(slots, scores)
         kept = best(np.arange(len(slots)), scores)
         return slots[kept], scores[kept]
 

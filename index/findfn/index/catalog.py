@@ -1,9 +1,11 @@
 """The searchable index: one slot for each method, in columns."""
 
+import math
 import threading
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from itertools import compress
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,6 +31,9 @@ class IndexedFile:
     contents: Shelved
     slots: slice
     is_buffer: bool
+
+
+_fields = attrgetter(*IndexedFile.__slots__)
 
 
 class Image(NamedTuple):
@@ -91,21 +96,26 @@ class Catalog:
         return vectors
 
     def cosines(self, slots: Slots | slice, query: NDArray[np.float32]) -> NDArray[np.float32]:
-        vectors, direction = self["vector"][slots], quantise(query[None])
+        vectors, direction = self["vector"][slots], quantise(query)
         cosines = np.zeros((1, len(vectors)), np.float32)
         if len(vectors):
             # In whole numbers, so a vector scores the same in any company.
-            simsimd.cdist(direction.astype(np.int8), vectors, "dot", out=cosines)
+            simsimd.cdist(direction.astype(np.int8)[None], vectors, "dot", out=cosines)
         cosines *= self["scale"][slots]
-        cosines /= np.linalg.norm(direction).clip(min=1)
+        cosines /= max(1, math.sqrt(direction @ direction))
         return cosines.ravel()
 
     def similarities(self, slots: Slots | slice, query: NDArray[np.float32]) -> NDArray[np.float32]:
         """The model's own measure: dot products, which for most models are cosines."""
         scores = self.cosines(slots, query)
         scores *= self["norm"][slots]
-        scores *= np.linalg.norm(query)
+        scores *= math.sqrt(query @ query)
         return scores
+
+    def wait_for_readers(self) -> None:
+        """For background work to call between steps, so that a search has every core."""
+        with self.lock:
+            pass
 
     def slots_of(self, keys: NDArray[np.int64]) -> Slots:
         """The live slots that have these vectors, which are distinct."""
@@ -158,8 +168,9 @@ class Catalog:
             self._finish_change([*records, *removed])
 
     def image(self) -> Image:
-        entries = [entry for entry in self.files.values() if not entry.skipped]
-        return Image(entries, self._size, self._columns, self.terms, self._keys)
+        """Later changes alter nothing in it that `adopt` reads."""
+        entries = [IndexedFile(*_fields(e)) for e in self.files.values() if not e.skipped]
+        return Image(entries, self._size, dict(self._columns), self.terms, self._keys)
 
     def adopt(self, image: Image, is_current: Callable[[IndexedFile], bool]) -> None:
         """Fill an empty catalog with an image's current files."""

@@ -58,9 +58,7 @@ class Graph:
     def work(self) -> bool:
         """Do one slice of loading, filling or saving. False when nothing is left to do."""
         catalog = self._catalog
-        # A search has every core while it runs.
-        with catalog.lock:
-            pass
+        catalog.wait_for_readers()
         if self._network is None and self._folder:
             self._network = Network.load(self._folder, catalog["vector"].shape[1])
         if self._network is None or not self._network.suits(catalog.methods):

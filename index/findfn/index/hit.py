@@ -39,7 +39,8 @@ class Hit:
 
 
 def range_json(span: Span, unit: Unit) -> dict[str, dict[str, int]]:
+    start, end = span
     return {
-        end: {"line": position.line, "character": getattr(position, unit)}
-        for end, position in span._asdict().items()
+        "start": {"line": start.line, "character": getattr(start, unit)},
+        "end": {"line": end.line, "character": getattr(end, unit)},
     }

@@ -3,7 +3,7 @@
 import logging
 import os
 import time
-from collections import OrderedDict, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import closing
@@ -11,6 +11,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from findfn.index.backlog import Backlog
 from findfn.index.catalog import Catalog
 from findfn.index.graph import Graph
 from findfn.index.inbox import Inbox, News
@@ -26,9 +27,6 @@ from findfn.parsing.origin import origin_of_path
 
 _log = logging.getLogger(__name__)
 
-_BATCH_BYTES = 500_000
-_BYTES_FOR_EACH_WAITING_FILE = 500
-_BATCH_FILES = 200
 _LOAD_FILES = 1500
 _REST_SECONDS = 5
 
@@ -53,20 +51,18 @@ class Indexer:
         self._scanner = Scanner(stores, settings)
         self._snapshots = Snapshots(catalog, next(iter(stores.values()), None))
         self._pool = Pool(settings.workers)
-        self._queue: OrderedDict[str, Job] = OrderedDict()
-        self._running: dict[Future[list[Outcome | Crash]], list[Job]] = {}
+        self._queue = Backlog(inbox.is_urgent)
+        self._running: dict[Future[list[Outcome | Crash]], tuple[list[Job], float]] = {}
 
     def run(self) -> None:
         """Returns when the inbox closes."""
-        with closing(self._pool):
+        with closing(self._snapshots), closing(self._pool):
             self._start()
             while not self._inbox.closed:
                 news = self._inbox.take()
                 if news.changed or news.suspected:
                     self._apply(self._scan(news), news.changed)
-                # A search has the interpreter to itself.
-                with self._catalog.lock:
-                    pass
+                self._catalog.wait_for_readers()
                 self._collect()
                 self._submit()
                 self._inbox.publish(self.unfinished, graph_is_full=False)
@@ -108,7 +104,7 @@ class Indexer:
         for file, text in differences.saved_buffers.items():
             self._inbox.forget_buffer(file, text)
         for job in differences.removed:
-            self._queue.pop(job.file, None)
+            self._queue.discard(job.file)
             self.unfinished.discard(job.file)
         self.unfinished.update(job.file for job in differences.changed)
         doubtful = differences.doubtful
@@ -122,7 +118,7 @@ class Indexer:
             jobs += self._without_workers(differences.changed[start : start + _LOAD_FILES])
         # Product code first, so that partial results are the useful ones.
         jobs.sort(key=lambda job: bool(origin_of_path(job.path)))
-        self._enqueue(jobs + doubtful)
+        self._queue.add(jobs + doubtful)
 
     def _remove(self, jobs: Sequence[Job]) -> None:
         if jobs:
@@ -148,7 +144,7 @@ class Indexer:
         if ready:
             self._update(ready)
         for file in ready:
-            self._queue.pop(file, None)
+            self._queue.discard(file)
             self.unfinished.discard(file)
         return [job for job in jobs if job.file not in ready]
 
@@ -156,46 +152,24 @@ class Indexer:
         self._snapshots.note(records)
         self._catalog.update(records, (), is_buffer)
 
-    def _enqueue(self, jobs: Collection[Job]) -> None:
-        for job in jobs:
-            self._queue[job.file] = job
-            if self._inbox.is_urgent(job.file):
-                self._queue.move_to_end(job.file, last=False)
-
     def _submit(self) -> None:
         # One batch waits behind the running ones, so that no worker idles between two.
-        while len(self._running) <= self._pool.size and (batch := self._next_batch()):
+        while self._queue and len(self._running) <= self._pool.size:
+            busy = {job.file for jobs, _ in self._running.values() for job in jobs}
+            if not (batch := self._queue.take(busy)):
+                break
             jobs = [job._replace(known=self._catalog.vectors_of(job.file)) for job in batch]
             future = self._pool.submit(self._work, jobs)
-            self._running[future] = batch
+            self._running[future] = batch, time.monotonic()
             future.add_done_callback(lambda _: self._inbox.wake())
 
-    def _next_batch(self) -> list[Job]:
-        # A file that is being read waits its turn, or its new methods would be embedded twice.
-        busy = {job.file for jobs in self._running.values() for job in jobs}
-        batch: list[Job] = []
-        size = 0
-        # Large batches cost less for each method. Small ones share out the last of the work.
-        limit = min(_BATCH_BYTES, _BYTES_FOR_EACH_WAITING_FILE * (len(self._queue) + 50))
-        for file, job in self._queue.items():
-            ends_urgent = batch and self._inbox.is_urgent(batch[0].file) > self._inbox.is_urgent(
-                file
-            )
-            if ends_urgent or size > limit or len(batch) == _BATCH_FILES:
-                break
-            if file not in busy:
-                batch.append(job)
-                size += job.stamp[0]
-        for job in batch:
-            del self._queue[job.file]
-        return batch
-
     def _collect(self) -> None:
-        finished = [(self._running.pop(f), f.result()) for f in list(self._running) if f.done()]
         records: dict[str, Record] = {}
         current = []
-        for jobs, outcomes in finished:
-            for job, outcome in zip(jobs, outcomes, strict=True):
+        for future in [future for future in self._running if future.done()]:
+            jobs, submitted = self._running.pop(future)
+            self._queue.learn(jobs, time.monotonic() - submitted)
+            for job, outcome in zip(jobs, future.result(), strict=True):
                 if isinstance(outcome, Crash):
                     _log.warning("%s: %s", job.file, outcome.reason)
                     outcome = Outcome(Record(job.path, job.stamp, skipped=outcome.reason))

@@ -14,24 +14,21 @@ Scores = NDArray[np.float32]
 CANDIDATES = 200
 # Below this share of all slots, picking vectors out costs less than scanning them all.
 _FEW = 1 / 8
+# When fewer of the methods are preferred, the graph gives too many others.
+_SHARE_FOR_THE_GRAPH = 1 / 2
 _SAMPLE_STEP = 16
 
 
-def near(catalog: Catalog, graph: Graph, vector: Scores, allowed: Mask, preferred: Mask) -> Slots:
-    """Allowed slots, among them the nearest `CANDIDATES` preferred ones."""
-    if not vector.any():
-        return np.empty(0, np.intp)
-    few = _FEW * len(allowed)
-    if np.count_nonzero(allowed) < few:
-        return np.flatnonzero(allowed)
-    preferred = preferred & allowed
-    outside = allowed & ~catalog["in_graph"]
-    if np.count_nonzero(outside) < few:
-        found = _from_graph(catalog, graph, vector, preferred if preferred.any() else allowed)
-        if found is not None:
-            return np.concatenate([found[allowed[found] & ~outside[found]], outside.nonzero()[0]])
+def near(
+    catalog: Catalog, graph: Graph, vector: Scores, allowed: Mask, preferred: Mask
+) -> tuple[Slots, Scores]:
+    """Allowed slots with their similarities, among them the nearest `CANDIDATES` preferred ones."""
+    slots = _without_scan(catalog, graph, vector, allowed, preferred)
+    if slots is not None:
+        return slots, catalog.similarities(slots, vector)
     scores = catalog.similarities(slice(None), vector)
-    return best_of_each(scores, allowed, preferred)
+    slots = best_of_each(scores, allowed, preferred)
+    return slots, scores[slots]
 
 
 def best(slots: Slots, scores: Scores, count: int = CANDIDATES) -> Slots:
@@ -53,12 +50,25 @@ def _best_of(scores: Scores, among: Mask) -> Slots:
     return best(slots, scores[slots])
 
 
-def _from_graph(catalog: Catalog, graph: Graph, vector: Scores, preferred: Mask) -> Slots | None:
-    """None if the graph would not give enough preferred slots sooner than a scan."""
-    total = int(np.count_nonzero(preferred))
-    count = graph.breadth * catalog.methods // total
-    if count > 2 * graph.breadth or (keys := graph.nearest(vector, count)) is None:
+def _without_scan(
+    catalog: Catalog, graph: Graph, vector: Scores, allowed: Mask, preferred: Mask
+) -> Slots | None:
+    """None if a scan of every slot is the quicker way."""
+    few = _FEW * len(allowed)
+    if not vector.any():
+        return np.empty(0, np.intp)
+    if np.count_nonzero(allowed) <= few:
+        return np.flatnonzero(allowed)
+    preferred = preferred & allowed
+    preferred = preferred if preferred.any() else allowed
+    share = int(np.count_nonzero(preferred)) / catalog.methods
+    outside = allowed & ~catalog["in_graph"]
+    if share < _SHARE_FOR_THE_GRAPH or np.count_nonzero(outside) >= few:
+        return None
+    count = round(graph.breadth / share)
+    if (keys := graph.nearest(vector, count)) is None:
         return None
     slots = catalog.slots_of(keys)
-    is_enough = count >= len(graph) or np.count_nonzero(preferred[slots]) >= CANDIDATES
-    return slots if is_enough else None
+    if count < len(graph) and np.count_nonzero(preferred[slots]) < CANDIDATES:
+        return None
+    return np.concatenate([slots[allowed[slots] & ~outside[slots]], np.flatnonzero(outside)])

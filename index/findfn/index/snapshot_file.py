@@ -8,7 +8,7 @@ import os
 import struct
 import uuid
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from io import BufferedReader
 from pathlib import Path
@@ -23,14 +23,15 @@ from findfn.index.shelf import Shelf
 _NAME = "snapshot"
 # Before each section: its size and its checksum.
 _HEAD = struct.Struct("<QI")
-_FILES_IN_A_SECTION = 2000
+_FILES_IN_A_SECTION = 250
 
 
 class _DamagedError(Exception):
     pass
 
 
-def save(image: Image, folder: Path) -> None:
+def save(image: Image, folder: Path, pause: Callable[[], None]) -> None:
+    """`pause` is called between sections."""
     draft = folder / f"{_NAME}-draft-{uuid.uuid4().hex}"
     # Without it, the next start is only slower.
     with suppress(OSError):
@@ -40,6 +41,7 @@ def save(image: Image, folder: Path) -> None:
                 data = np.frombuffer(section, np.uint8).data
                 file.write(_HEAD.pack(len(data), zlib.crc32(data, 1)))
                 file.write(data)
+                pause()
         draft.replace(folder / _NAME)
     for leftover in folder.glob(f"{_NAME}-draft-*"):
         with suppress(OSError):

@@ -1,7 +1,7 @@
 """When the catalog's snapshot is read, and when it is worth writing again."""
 
 from collections.abc import Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 
 from findfn.index import snapshot_file
@@ -19,6 +19,13 @@ class Snapshots:
         self._catalog, self._store = catalog, store
         self._outdated: set[str] = set()
         self._misleads = False
+        # Reads, writes and deletions take turns here.
+        self._thread = ThreadPoolExecutor(1, "findfn-snapshot")
+        self._writing: Future[None] | None = None
+
+    def close(self) -> None:
+        """Waits for a write that is under way."""
+        self._thread.shutdown()
 
     @contextmanager
     def restoring(self, seen: Mapping[str, Job]) -> Iterator[None]:
@@ -28,10 +35,9 @@ class Snapshots:
             job = seen.get(entry.file)
             return bool(job and (job.path, job.stamp, job.skipped) == (entry.path, entry.stamp, ""))
 
-        with ThreadPoolExecutor(1, "findfn-snapshot") as thread:
-            store, shelf = self._store, self._catalog.shelf
-            reading = thread.submit(lambda: store and snapshot_file.load(store.folder, shelf))
-            yield
+        store, shelf = self._store, self._catalog.shelf
+        reading = self._thread.submit(lambda: store and snapshot_file.load(store.folder, shelf))
+        yield
         if image := reading.result():
             self._catalog.adopt(image, is_current)
             self._outdated = {entry.file for entry in image.entries} - self._catalog.files.keys()
@@ -48,13 +54,18 @@ class Snapshots:
 
     def save_if_due(self) -> None:
         catalog = self._catalog
-        is_due = self._misleads or len(self._outdated) > _TOLERATED * len(catalog.files)
-        if not (is_due and self._store):
+        if self._store is None:
             return
+        folder = self._store.folder
+        if self._misleads:
+            self._misleads = False
+            self._outdated.update(catalog.files)
+            self._thread.submit(snapshot_file.delete, folder)
+        is_due = len(self._outdated) > _TOLERATED * len(catalog.files)
+        is_writing = self._writing and not self._writing.done()
         # Unsaved text never reaches the disk.
-        if not catalog["is_buffer"].any():
-            snapshot_file.save(catalog.image(), self._store.folder)
+        if is_due and not is_writing and not catalog["is_buffer"].any():
             self._outdated.clear()
-        elif self._misleads:
-            snapshot_file.delete(self._store.folder)
-        self._misleads = False
+            self._writing = self._thread.submit(
+                snapshot_file.save, catalog.image(), folder, catalog.wait_for_readers
+            )

@@ -1,10 +1,13 @@
 """Between the client's URIs and the index's resolved paths."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from os.path import realpath
 from pathlib import Path
 
 from pygls.uris import from_fs_path, to_fs_path
+
+_uri = lru_cache(4096)(from_fs_path)
 
 
 def path_of(uri: str) -> str | None:
@@ -34,4 +37,4 @@ class Folders:
 
     def uri_of(self, file: str) -> str:
         real, opened = next((pair for pair in self._prefixes if file.startswith(pair[0])), ("", ""))
-        return from_fs_path(opened + file[len(real) :]) or ""
+        return _uri(opened + file[len(real) :]) or ""
