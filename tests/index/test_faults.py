@@ -14,7 +14,7 @@ import pytest
 
 from client import Client
 from findfn.encoder.folder import BUNDLED
-from findfn.index import shelf
+from findfn.index import shelf, snapshot_file
 from findfn.index.cache import prune_unused_stores
 from findfn.parsing.errors import FindfnError
 from support.files import FINDFN, SHOP, eventually, function, run_findfn, write
@@ -125,8 +125,9 @@ def test_a_model_that_is_replaced_under_a_running_index_is_never_mixed_in(root, 
             workspace.wait_until_ready(60)
 
 
+@pytest.mark.parametrize("has_snapshot", [False, True])
 def test_a_large_workspace_keeps_texts_on_disk_and_survives_losing_the_cache(
-    root, cache, monkeypatch
+    root, cache, monkeypatch, has_snapshot
 ):
     def answers(workspace):
         return search(workspace, "email the customer"), search(workspace, "shrink a picture")
@@ -134,6 +135,8 @@ def test_a_large_workspace_keeps_texts_on_disk_and_survives_losing_the_cache(
     write(root, SHOP)
     with opened(root) as workspace:
         expected = answers(workspace)
+    if not has_snapshot:
+        snapshot_file.delete(next(cache.iterdir()))
     monkeypatch.setattr(shelf, "_KEPT_IN_MEMORY", 0)
     with opened(root) as workspace:
         workspace.inbox.set_buffer(str(root / "draft.py"), function("unsaved"))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from findfn.index import searcher, walk
+from findfn.index import searcher, shelf, snapshot_file, walk
 from findfn.index.store import Store
 from support.files import SHOP, function, write
 from support.index import contents, opened, search
@@ -34,13 +34,16 @@ def test_what_changed_since_is_not_taken_from_it(root, cache, monkeypatch):
     assert len(restored[0]) == 5
 
 
-def test_damage_anywhere_in_it_is_noticed(root, cache):
+@pytest.mark.parametrize("room", [0, 1 << 20], ids=["texts left on disk", "texts in memory"])
+def test_damage_anywhere_in_it_is_noticed(root, cache, monkeypatch, room):
+    monkeypatch.setattr(shelf, "_KEPT_IN_MEMORY", room)
     write(root, SHOP)
     expected = answers(root)
-    (file,) = cache.glob("*/snapshot")
+    (file,) = cache.glob("*/snapshot-*")
     whole = file.read_bytes()
-    for at in range(0, len(whole), len(whole) // 6):
+    for at in (3, 40, len(whole) // 2, len(whole) - 200, len(whole) - 1):
         for damaged in (whole[:at], whole[:at] + bytes([whole[at] ^ 0xFF]) + whole[at + 1 :]):
+            snapshot_file.delete(file.parent)
             file.write_bytes(damaged)
             assert answers(root) == expected
 

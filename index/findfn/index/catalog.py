@@ -147,9 +147,7 @@ class Catalog:
         keys = self._keys.added(rows["key"] >> 31, slots, np.zeros(len(rows), np.uint8))
         contents = [r.contents for r in records.values()]
         # Unsaved text never reaches the disk.
-        shelved = (
-            contents if is_buffer else self.shelf.put(b"".join(contents), list(map(len, contents)))
-        )
+        shelved = contents if is_buffer else self.shelf.put(contents)
         with self.lock:
             for file in self.files.keys() & {*records, *removed}:
                 self._remove(file)

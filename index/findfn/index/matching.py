@@ -54,7 +54,7 @@ class Matches:
         features["weakest word"] = parts["all"].min(1)
         features["first word in name"] = name[:, 0]
 
-        closest = self.likeness.max(1)
+        closest = np.ascontiguousarray(self.likeness.T).max(0)
         sums = np.add.reduceat(closest, self.line_starts)
         sizes = np.diff(self.line_starts, append=len(self.ids)) - 1
         for label, line in (("name", NAME), ("doc", DOC)):

@@ -1,5 +1,7 @@
 """The methods nearest to a vector: from the graph where it helps, and by exact scan elsewhere."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -16,6 +18,7 @@ CANDIDATES = 200
 _FEW = 1 / 8
 # When fewer of the methods are preferred, the graph gives too many others.
 _SHARE_FOR_THE_GRAPH = 1 / 2
+_WORTH_A_THREAD = 50_000
 _SAMPLE_STEP = 16
 
 
@@ -26,7 +29,7 @@ def near(
     slots = _without_scan(catalog, graph, vector, allowed, preferred)
     if slots is not None:
         return slots, catalog.similarities(slots, vector)
-    scores = catalog.similarities(slice(None), vector)
+    scores = _scan(catalog, vector)
     slots = best_of_each(scores, allowed, preferred)
     return slots, scores[slots]
 
@@ -48,6 +51,15 @@ def _best_of(scores: Scores, among: Mask) -> Slots:
         among = among & (scores >= np.partition(sample, -CANDIDATES)[-CANDIDATES])
     slots = np.flatnonzero(among)
     return best(slots, scores[slots])
+
+
+def _scan(catalog: Catalog, vector: Scores) -> Scores:
+    half = len(catalog["alive"]) // 2
+    if half < _WORTH_A_THREAD:
+        return catalog.similarities(slice(None), vector)
+    with ThreadPoolExecutor(1, "findfn-scan") as thread:
+        second = thread.submit(catalog.similarities, slice(half, None), vector)
+        return np.concatenate([catalog.similarities(slice(half), vector), second.result()])
 
 
 def _without_scan(

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 _COUNT_BITS = 6
 _COUNT_MASK = (1 << _COUNT_BITS) - 1
 _SLOT_MASK = (1 << 32) - 1 - _COUNT_MASK
-# Merging past this would hold up a save, and leave large holes in the heap.
-_LARGE_RUN = 1_000_000
+# Merging past this would hold up a save.
+_LARGE_RUN = 6_000_000
 
 Slots = NDArray[np.intp]
 

@@ -7,8 +7,9 @@ import tempfile
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from pathlib import Path
+from typing import BinaryIO, Protocol
 from weakref import finalize
 
 from findfn.index.store import unwritable
@@ -18,19 +19,24 @@ _KEPT_IN_MEMORY = 16 << 20
 _FILE_BYTES = 32 << 20
 
 
-class _File:
-    def __init__(self, folder: Path) -> None:
-        self.size = 0
-        self._lock = threading.Lock()
-        self._file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
-        finalize(self, self._file.close)
+class Shelved(Protocol):
+    """Bytes, or something that gives bytes when it is sliced."""
 
-    def append(self, data: bytes) -> None:
+    def __getitem__(self, part: slice, /) -> bytes: ...
+
+
+class SharedFile:
+    """An open file that any thread may use. It closes with the last reference to it."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file, self._lock = file, threading.Lock()
+        finalize(self, file.close)
+
+    def write(self, start: int, data: bytes) -> None:
         with self._lock:
-            self._file.seek(self.size)
+            self._file.seek(start)
             self._file.write(data)
             self._file.flush()
-            self.size += len(data)
 
     def read(self, start: int, size: int) -> bytes:
         with self._lock:
@@ -40,34 +46,36 @@ class _File:
 
 @dataclass(slots=True)
 class _OnDisk:
-    file: _File
+    file: SharedFile
     start: int
 
     def __getitem__(self, part: slice) -> bytes:
         return self.file.read(self.start + part.start, part.stop - part.start)
 
 
-Shelved = bytes | _OnDisk
-
-
 class Shelf:
     def __init__(self, folder: Path | None) -> None:
         self._folder = folder
         self._room = _KEPT_IN_MEMORY
-        self._file: _File | None = None
+        self._file: SharedFile | None = None
+        self._end = 0
 
-    def put(self, data: bytes, sizes: Sequence[int]) -> Sequence[Shelved]:
-        """Keep several items, which lie in `data` one after another. Each result can be sliced."""
-        bounds = list(accumulate(sizes, initial=0))
-        if self._folder is None or len(data) <= self._room:
-            self._room -= len(data)
-            return [data[start:end] for start, end in pairwise(bounds)]
+    def take_room(self, size: int) -> bool:
+        """Whether this many more bytes may stay in memory. If so, they count from now on."""
+        fits = size <= self._room
+        self._room -= size * fits
+        return fits
+
+    def put(self, items: Sequence[bytes]) -> Sequence[Shelved]:
+        if self._folder is None or self.take_room(sum(map(len, items))):
+            return items
         try:
-            if self._file is None or self._file.size > _FILE_BYTES:
+            if self._file is None or self._end > _FILE_BYTES:
                 self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                self._file = _File(self._folder)
-            end = self._file.size
-            self._file.append(data)
+                nameless = tempfile.TemporaryFile(dir=self._folder)  # noqa: SIM115
+                self._file, self._end = SharedFile(nameless), 0
+            self._file.write(self._end, b"".join(items))
         except OSError as error:
             raise unwritable(self._folder, error) from error
-        return [_OnDisk(self._file, end + start) for start in bounds[:-1]]
+        *starts, self._end = accumulate(map(len, items), initial=self._end)
+        return [_OnDisk(self._file, start) for start in starts]

@@ -36,7 +36,7 @@ class Snapshots:
             return bool(job and (job.path, job.stamp, job.skipped) == (entry.path, entry.stamp, ""))
 
         store, shelf = self._store, self._catalog.shelf
-        reading = self._thread.submit(lambda: store and snapshot_file.load(store.folder, shelf))
+        reading = self._thread.submit(lambda: store and snapshot_file.load(store, shelf))
         yield
         if image := reading.result():
             self._catalog.adopt(image, is_current)

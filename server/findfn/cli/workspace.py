@@ -23,11 +23,12 @@ def search(args: Namespace) -> None:
         workspace.searcher().prepare(query)
         output.wait_for(workspace)
         hits = workspace.similar(*like, None, "utf32", query) if like else workspace.search(query)
-    if args.json:
-        rows = [hit.to_json(Path(hit.file).as_uri(), "utf16") for hit in hits]
-        print(json.dumps(rows, indent=2))
-    else:
-        output.print_hits(hits)
+        # Before closing, which may wait for the cache to be written.
+        if args.json:
+            rows = [hit.to_json(Path(hit.file).as_uri(), "utf16") for hit in hits]
+            print(json.dumps(rows, indent=2))
+        else:
+            output.print_hits(hits)
 
 
 def index(args: Namespace) -> None:
