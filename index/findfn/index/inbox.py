@@ -126,9 +126,11 @@ class Inbox:
         self._busy = True
         self.on_stir()
 
-    def publish(self, unfinished: Collection[str], graph_is_full: bool) -> None:
+    def publish(
+        self, unfinished: Collection[str], is_saving: bool = False, graph_is_full: bool = False
+    ) -> None:
         with self._condition:
-            self._busy, self._graph_is_full = bool(unfinished), graph_is_full
+            self._busy, self._graph_is_full = bool(unfinished) or is_saving, graph_is_full
             self._urgent = {
                 file
                 for file in self._urgent

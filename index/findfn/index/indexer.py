@@ -29,6 +29,8 @@ _log = logging.getLogger(__name__)
 
 _LOAD_FILES = 1500
 _REST_SECONDS = 5
+# With this many methods a snapshot takes longer than a shutdown waits, so it is part of the crawl.
+_SLOW_TO_SAVE = 100_000
 
 
 class Indexer:
@@ -49,7 +51,7 @@ class Indexer:
         self._work = partial(run_jobs, settings.model, version)
         self._catalog, self._graph, self._watcher = catalog, graph, watcher
         self._scanner = Scanner(stores, settings)
-        self._snapshots = Snapshots(catalog, next(iter(stores.values()), None))
+        self._snapshots = Snapshots(catalog, next(iter(stores.values()), None), inbox.wake)
         self._pool = Pool(settings.workers)
         self._queue = Backlog(inbox.is_urgent)
         self._running: dict[Future[list[Outcome | Crash]], tuple[list[Job], float]] = {}
@@ -65,12 +67,13 @@ class Indexer:
                 self._catalog.wait_for_readers()
                 self._collect()
                 self._submit()
-                self._inbox.publish(self.unfinished, graph_is_full=False)
-                if self._running or self._queue:
+                if not (has_jobs := bool(self._running or self._queue)):
+                    self._snapshots.save_if_due()
+                is_saving = self._snapshots.is_writing and self.embedded > _SLOW_TO_SAVE
+                self._inbox.publish(self.unfinished, is_saving=is_saving)
+                if has_jobs or is_saving:
                     self._inbox.sleep(None)
-                    continue
-                self._snapshots.save_if_due()
-                if self._graph is not None and self._graph.work():
+                elif self._graph is not None and self._graph.work():
                     self._inbox.give_way()
                 else:
                     self._inbox.publish(self.unfinished, graph_is_full=True)
@@ -89,7 +92,6 @@ class Indexer:
         for store in self._stores.values():
             if removed := store.paths() - {job.path for job in found.changed if job.store is store}:
                 store.update(removed=removed)
-        self._inbox.publish(self.unfinished, graph_is_full=False)
         if self._watcher:
             self._watcher.start([*self._scanner.seen, *found.consulted], started)
 

@@ -1,6 +1,6 @@
 """When the catalog's snapshot is read, and when it is worth writing again."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -15,13 +15,17 @@ _TOLERATED = 0.05
 
 
 class Snapshots:
-    def __init__(self, catalog: Catalog, store: Store | None) -> None:
-        self._catalog, self._store = catalog, store
+    def __init__(self, catalog: Catalog, store: Store | None, on_saved: Callable[[], None]) -> None:
+        self._catalog, self._store, self._on_saved = catalog, store, on_saved
         self._outdated: set[str] = set()
         self._misleads = False
         # Reads, writes and deletions take turns here.
         self._thread = ThreadPoolExecutor(1, "findfn-snapshot")
         self._writing: Future[None] | None = None
+
+    @property
+    def is_writing(self) -> bool:
+        return self._writing is not None and not self._writing.done()
 
     def close(self) -> None:
         """Waits for a write that is under way."""
@@ -62,10 +66,10 @@ class Snapshots:
             self._outdated.update(catalog.files)
             self._thread.submit(snapshot_file.delete, folder)
         is_due = len(self._outdated) > _TOLERATED * len(catalog.files)
-        is_writing = self._writing and not self._writing.done()
         # Unsaved text never reaches the disk.
-        if is_due and not is_writing and not catalog["is_buffer"].any():
+        if is_due and not self.is_writing and not catalog["is_buffer"].any():
             self._outdated.clear()
             self._writing = self._thread.submit(
                 snapshot_file.save, catalog.image(), folder, catalog.wait_for_readers
             )
+            self._writing.add_done_callback(lambda _: self._on_saved())

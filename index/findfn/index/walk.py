@@ -5,6 +5,7 @@ import re
 import stat
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 import rignore
@@ -84,7 +85,7 @@ def is_shut_out(root: Path) -> bool:
             return False
         with os.scandir(root) as entries:
             names = [entry.name + "/" * entry.is_dir() for entry in entries]
-        rules = GitIgnoreSpec.from_lines(lines)
+        rules = _rules(tuple(lines))
     except (OSError, ValueError, re.error):
         return False
     return all(name.startswith(".") or rules.match_file(name) for name in names)
@@ -102,7 +103,7 @@ class _Walker:
         self._root, self._only = root, only
         self._other_roots = set(map(str, other_roots))
         self._on_the_way = {str(parent) for path in only or () for parent in Path(path).parents}
-        self._excluded = GitIgnoreSpec.from_lines(exclude) if exclude else None
+        self._excluded = _rules(tuple(exclude)) if exclude else None
         # The folders and possible sources in the folders entered, until their turn comes.
         self._entries: dict[str, os.DirEntry[str]] = {}
         # The folders entered that have rules of their own.
@@ -197,6 +198,11 @@ class _Walker:
 
     def _is_wanted(self, path: str) -> bool:
         return path in self._on_the_way or is_within(path, self._only or ())
+
+
+@lru_cache(16)
+def _rules(lines: tuple[str, ...]) -> GitIgnoreSpec:
+    return GitIgnoreSpec.from_lines(lines)
 
 
 def _is_foreign(folder: str, names: Collection[str]) -> bool:
