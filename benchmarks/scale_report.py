@@ -59,10 +59,15 @@ def plot(results: dict[str, Figures], file: Path) -> None:
             points = [(each["methods"], each[key]) for _, each in rows if key in each]
             panel.loglog(*zip(*points, strict=True), marker="o", label=label)
         panel.set(xlabel="Methods", ylabel=unit)
+        for axis in (panel.xaxis, panel.yaxis):
+            axis.set_major_formatter("{x:,.0f}")
+        panel.yaxis.set_minor_formatter("{x:,.0f}" if "MB" in unit else "")
         panel.grid(alpha=0.3)
         panel.legend()
         names = panel.secondary_xaxis("top")
-        names.set_xticks([each["methods"] for _, each in rows], [name for name, _ in rows])
-        names.tick_params(labelrotation=30, labelsize=8)
+        names.set_xticks(
+            [each["methods"] for _, each in rows], [name.rpartition("/")[2] for name, _ in rows]
+        )
+        names.tick_params(labelrotation=90, labelsize=8)
         names.minorticks_off()
     figure.savefig(file, dpi=90)
