@@ -8,11 +8,13 @@ import tracemalloc
 import pytest
 import torch
 
+from findfn.encoder.folder import ModelFolder
 from findfn.parsing.errors import FindfnError
 from findfn.training import trainer as trainer_module
 from findfn.training.architectures import recipe_for
 from findfn.training.checkpoint import load_checkpoint, load_result
 from findfn.training.dataset import Corpus
+from findfn.training.export import export
 from findfn.training.trainer import Trainer
 from support.files import FINDFN
 from support.training import row, write_published, write_rows
@@ -134,3 +136,34 @@ def test_a_corpus_stays_on_disk(tmp_path):
 def test_a_wrong_option_is_named(architecture, options, message):
     with pytest.raises(FindfnError, match=message):
         recipe_for(architecture, **options)
+
+
+def test_a_run_of_the_first_release_exports_and_resumes(data, tmp_path, monkeypatch):
+    def stop_at_the_second_epoch(trainer):
+        if trainer._state["epoch"] == 1:
+            trainer._save()
+            raise KeyboardInterrupt
+        return train_epoch(trainer)
+
+    run, recipe = tmp_path / "run", recipe_for("conn", **SIZES)
+    Trainer(data, tmp_path / "whole", recipe).fit()
+    train_epoch = Trainer._train_epoch
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Trainer, "_train_epoch", stop_at_the_second_epoch)
+        Trainer(data, run, recipe).fit()
+    network, state = load_checkpoint(run)
+    options = {"table_epochs": 2, "lstm_epochs": 1, "start_from": None, "seed": 0}
+    old = {
+        **{key: state[key] for key in ("epoch", "held_out_mrr", "optimiser")},
+        "recipe": SIZES | options,
+        "data": state["survey"]["projects"],
+        "vocabulary": network.files["vocabulary.txt"].split(),
+        "weights": network.networks.state_dict(),
+    }
+    torch.save(old, run / "checkpoint.pt")
+    (run / "places.pt").unlink()
+
+    export(run, tmp_path / "model")
+    ModelFolder(tmp_path / "model").verify()
+    Trainer(data, run, recipe).fit()
+    torch.testing.assert_close(weights_in(run), weights_in(tmp_path / "whole"))

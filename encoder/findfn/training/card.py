@@ -29,8 +29,12 @@ def model_card(description: str, options: Iterable[str], state: dict[str, Any]) 
         "",
         "## Training",
         "",
-        f"{state['seconds'] / 60:.1f} minutes of processor time, in which it read "
-        f"{state['pairs_seen']:,} pairs of a method and a description, from a corpus of "
+        (
+            f"In {state['seconds'] / 60:.1f} minutes of processor time it"
+            if state["seconds"]
+            else "It"
+        )
+        + f" read {state['pairs_seen']:,} pairs of a method and a description, from a corpus of "
         f"{sum(p['pairs'] for p in projects if not p['held_out']):,}."
         + (
             " Some descriptions are model-labelled queries."

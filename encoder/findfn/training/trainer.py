@@ -44,6 +44,8 @@ class Trainer:
         with self._team.leader_first():
             if not (run / CHECKPOINT).exists():
                 self._start(source, identity)
+            elif not (run / PLACES).exists():
+                self._survey_again(source)
         self.network, self._state = load_checkpoint(run)
         if any(self._state[key] != value for key, value in identity.items()):
             raise FindfnError(f"{run} holds a run with other options or data; use a new folder")
@@ -98,6 +100,16 @@ class Trainer:
         save(torch.from_numpy(places), self._run / PLACES)
         (self._run / BEST).unlink(missing_ok=True)
         save(state, self._run / CHECKPOINT)
+
+    def _survey_again(self, source: Corpus) -> None:
+        """For a run of findfn 0.1, which knows its corpus only by the list of projects."""
+        network, state = load_checkpoint(self._run)
+        survey, places = source.survey()
+        if [each for each in survey.projects if each["pairs"]] == state["survey"]["projects"]:
+            state.update(corpus=source.fingerprint(), survey=asdict(survey))
+            save({**state, "weights": network.state_dict()}, self._run / CHECKPOINT)
+        if state["corpus"] == source.fingerprint():
+            save(torch.from_numpy(places), self._run / PLACES)
 
     def _train_epoch(self) -> float:
         """Goes on from `state["batch"]`, to the epoch's end or the budget's."""
