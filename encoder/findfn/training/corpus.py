@@ -12,8 +12,7 @@ from findfn.parsing.errors import FindfnError
 from findfn.parsing.languages import detect
 from findfn.parsing.origin import origin_of_path
 from findfn.parsing.words import split_words
-from findfn.training.pair_job import read_pairs
-from findfn.training.pairs import Pair, Questions
+from findfn.training.pairs import Pair, Questions, pairs_of_files
 from findfn.training.rows import Row, read_rows, text_field, texts_field
 from findfn.training.sources import SourceFile
 
@@ -47,7 +46,7 @@ def collect_pairs(
     )
     batches = []
     while batch := list(islice(wanted, _FILES_PER_BATCH)):
-        batches.append(pool.submit(read_pairs, batch))
+        batches.append(pool.submit(pairs_of_files, batch))
         # Wait for an earlier batch, so that the files read ahead stay few.
         if len(batches) > 2 * pool.size:
             batches[-2 * pool.size].result()

@@ -49,13 +49,14 @@ def main() -> None:
         os.nice(10)
     # Parsing makes millions of short-lived objects, and hardly any cycles.
     gc.set_threshold(200_000)
+    # A head start, and only that: the first call would meet any error again, and report it. It ends
+    # before the receiver starts, whose unpickling imports too. Two threads cannot both import numpy.
+    with suppress(Exception):
+        import_module("findfn.index.builder")
+    gc.freeze()
     calls: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=_receive, args=(calls,), daemon=True).start()
     try:
-        # Only a head start. The first call would meet the same error, and report it.
-        with suppress(Exception):
-            import_module("findfn.index.builder")
-        gc.freeze()
         while True:
             function, items = calls.get()
             try:
