@@ -28,11 +28,11 @@ class CodeInput(NamedTuple):
 
 
 # The most ids that each aspect has, and its columns where a method is one padded row.
-_LIMITS = dict(zip(CodeInput._fields, (12, 16, 48, 128, QUERY_LENGTH), strict=True))
-INPUT_WIDTH = sum(_LIMITS.values())
+LIMITS = dict(zip(CodeInput._fields, (12, 16, 48, 128, QUERY_LENGTH), strict=True))
+INPUT_WIDTH = sum(LIMITS.values())
 ASPECTS = {
     aspect: slice(end - limit, end)
-    for (aspect, limit), end in zip(_LIMITS.items(), accumulate(_LIMITS.values()), strict=True)
+    for (aspect, limit), end in zip(LIMITS.items(), accumulate(LIMITS.values()), strict=True)
 }
 
 
@@ -57,10 +57,10 @@ class Tokenizer:
         summary: str,
     ) -> CodeInput:
         return CodeInput(
-            name=self._identifier(name)[: _LIMITS["name"]],
+            name=self._identifier(name)[: LIMITS["name"]],
             context=self._context(path, container),
-            api=list(islice(chain.from_iterable(map(self._identifier, api)), _LIMITS["api"])),
-            tokens=self.words(tokens, _LIMITS["tokens"]),
+            api=list(islice(chain.from_iterable(map(self._identifier, api)), LIMITS["api"])),
+            tokens=self.words(tokens, LIMITS["tokens"]),
             summary=self.query(summary),
         )
 
@@ -68,7 +68,7 @@ class Tokenizer:
         return list(islice(chain.from_iterable(map(self.word, words)), limit))
 
     def _place(self, path: str, container: str) -> list[int]:
-        return self.words(place_words(path, container), _LIMITS["context"])
+        return self.words(place_words(path, container), LIMITS["context"])
 
     def pieces(self, word: str) -> tuple[int, ...]:
         """Longest pieces first. A word in an unknown script has none."""

@@ -45,7 +45,7 @@ _JAVA_SOURCE_ROOTS = ("java", "kotlin")
 def origin_of_path(path: PurePosixPath | str) -> Origin:
     """What a path, relative to its project's root, says of a file."""
     folder, _, name = str(path).rpartition("/")
-    origin = origin_of_folder(folder)
+    origin = _origin_of_folder(folder)
     if _TEST_FILE.search(name):
         origin |= Origin.TEST
     if _GENERATED_FILE.search(name):
@@ -54,7 +54,7 @@ def origin_of_path(path: PurePosixPath | str) -> Origin:
 
 
 @memoised
-def origin_of_folder(path: str) -> Origin:
+def _origin_of_folder(path: str) -> Origin:
     origin = Origin.PRODUCT
     for folder in path.lower().split("/"):
         for kind, pattern in _FOLDERS.items():

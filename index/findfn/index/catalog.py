@@ -65,9 +65,10 @@ class Catalog:
         self._keys = Postings()
         self._owners: list[IndexedFile] = []
         self._vector_type = vector_type(dimension)
+        self._vector_fields = self._vector_type.names or ()
         self._columns: dict[str, NDArray[Any]] = {
             **{name: np.empty(0, ROW[name]) for name in _ROW_FIELDS},
-            **{name: np.empty(0, self._vector_type[name]) for name in ("vector", "scale", "norm")},
+            **{name: np.empty(0, self._vector_type[name]) for name in self._vector_fields},
             "own_origin": np.empty(0, np.uint8),
             "alive": np.empty(0, bool),
             "is_buffer": np.empty(0, bool),
@@ -129,7 +130,7 @@ class Catalog:
             return {}
         slots = self.files[file].slots
         packed = np.empty(slots.stop - slots.start, self._vector_type)
-        for name in self._vector_type.names or ():
+        for name in self._vector_fields:
             packed[name] = self[name][slots]
         return dict(zip(self["key"][slots].tolist(), map(np.void.tobytes, packed), strict=True))
 
@@ -211,7 +212,7 @@ class Catalog:
         vectors = np.frombuffer(vector_bytes, self._vector_type)
         values = {
             **{name: rows[name] for name in _ROW_FIELDS},
-            **{name: vectors[name] for name in self._vector_type.names or ()},
+            **{name: vectors[name] for name in self._vector_fields},
             "own_origin": rows["origin"],
             "alive": True,
             "is_buffer": is_buffer,

@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from findfn.encoder.tokenizer import ASPECTS, INPUT_WIDTH
+from findfn.encoder.tokenizer import ASPECTS, INPUT_WIDTH, LIMITS
 from findfn.index.lexicon import PACKED_LINE_END, WORD_BYTES, Lexicon
 from findfn.index.runs import Runs
 from findfn.index.terms import MAX_COUNT, call_term, name_terms
@@ -37,14 +37,13 @@ class Features:
     def inputs(self) -> NDArray[np.uint16]:
         """A row for each method: what `Tokenizer.code` gives, with each aspect padded to its limit."""
         lexicon, methods = self._lexicon, self._methods
+        calls = LIMITS["api"]
         aspects = {
             "name": self._name,
             "context": self._place,
-            "api": Runs.unpack([b"".join(map(lexicon.name, m.api[:48])) for m in methods]),
+            "api": Runs.unpack([b"".join(map(lexicon.name, m.api[:calls])) for m in methods]),
             "tokens": self._body.distinct(),
-            "summary": Runs.unpack(
-                [(m.summary and lexicon.prose(m.summary)) or b"" for m in methods]
-            ),
+            "summary": Runs.unpack([lexicon.prose(m.summary) for m in methods]),
         }
         matrix = np.zeros((len(methods), INPUT_WIDTH), np.uint16)
         for aspect, words in aspects.items():

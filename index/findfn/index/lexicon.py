@@ -1,6 +1,6 @@
 """Numbers for the words that a worker meets. Each is stemmed and cut into pieces only once.
 
-Words travel as strings of packed numbers, which join quickly and become `Runs` without a copy.
+Words travel as strings of packed numbers, which join quickly and which numpy reads as they are.
 """
 
 import struct
