@@ -14,15 +14,18 @@ from rich.console import Console
 from rich.progress import track
 from torch import Tensor, nn
 from torch.nn import functional
-from transformers import AutoModel, AutoTokenizer
 
 from findfn.encoder import folder as files
 from findfn.encoder.passages import Passages
 from findfn.encoder.tokenizer import pad
 from findfn.parsing.errors import FindfnError
+from findfn.training.architectures.base import in_batch_loss
 from findfn.training.card import reranker_card
+from findfn.training.checkpoint import save
 from findfn.training.corpus import Project, read_corpus
+from findfn.training.machine import best_device
 from findfn.training.pairs import Pair
+from findfn.training.pretrained import load_pretrained
 
 _BATCH = 64
 _DOC_BATCHES_PER_PROJECT = 2
@@ -68,16 +71,12 @@ class _Bert(nn.Module):
 def train_reranker(corpus: Path, run: Path, folder: Path, start_from: str) -> None:
     """One pass, with a checkpoint in `run` to resume from."""
     files.require_empty(folder)
-    try:
-        ids = AutoTokenizer.from_pretrained(start_from).get_vocab()
-        model = AutoModel.from_pretrained(start_from)
-    except OSError as error:
-        raise FindfnError(f"cannot load {start_from}: {error}") from error
+    tokenizer, model = load_pretrained(start_from)
+    ids = tokenizer.get_vocab()
     if model.config.model_type != "bert":
         raise FindfnError(f"{start_from} is not a BERT model")
     vocabulary, bert = sorted(ids, key=ids.__getitem__), _Bert(model)
     batches = _batches([project for project in read_corpus(corpus) if not project.held_out])
-    run.mkdir(parents=True, exist_ok=True)
     _fit(bert, batches, Passages(vocabulary), run / "reranker.pt")
 
     folder.mkdir(parents=True, exist_ok=True)
@@ -104,7 +103,7 @@ def _batches(projects: Sequence[Project]) -> list[list[Pair]]:
 
 
 def _fit(bert: _Bert, batches: list[list[Pair]], passages: Passages, checkpoint: Path) -> None:
-    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    device = best_device()
     optimiser = torch.optim.AdamW(bert.to(device).layers.parameters(), fused=True)
     done = 0
     if checkpoint.exists():
@@ -122,15 +121,11 @@ def _fit(bert: _Bert, batches: list[list[Pair]], passages: Passages, checkpoint:
             )
         logits = _COSINE_SCALE * asked @ found.T
         optimiser.zero_grad()
-        torch.autograd.backward(
-            functional.cross_entropy(logits, torch.arange(len(logits), device=device))
-        )
+        torch.autograd.backward(in_batch_loss(logits))
         nn.utils.clip_grad_norm_(bert.parameters(), 1)
         optimiser.step()
         if (step + 1) % _CHECKPOINT_STEPS == 0 or step + 1 == len(batches):
-            draft = checkpoint.with_suffix(".partial")
-            torch.save((step + 1, bert.state_dict(), optimiser.state_dict()), draft)
-            draft.replace(checkpoint)
+            save((step + 1, bert.state_dict(), optimiser.state_dict()), checkpoint)
 
 
 def _export(bert: _Bert, path: Path) -> None:
