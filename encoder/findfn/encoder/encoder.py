@@ -10,10 +10,18 @@ from numpy.typing import NDArray
 from findfn.encoder import folder as files
 from findfn.encoder.folder import ModelFolder
 from findfn.encoder.runtime import open_session
-from findfn.encoder.tokenizer import ASPECTS, INPUT_WIDTH, PADDING, CodeInput, Tokenizer, pad
+from findfn.encoder.tokenizer import (
+    ASPECTS,
+    INPUT_WIDTH,
+    LSTM_STEPS,
+    PADDING,
+    CodeInput,
+    Tokenizer,
+    pad,
+)
 from findfn.parsing.method import Method
 
-_BATCH = 32
+_BATCH = 24
 
 
 class Encoder:
@@ -54,9 +62,9 @@ class Encoder:
         starts = [columns.start for columns in ASPECTS.values()]
         sizes = np.add.reduceat(rows != PADDING, starts, 1, np.intp)
         # Methods of like size share a batch, which keeps padding small.
-        # It costs most in the LSTMs, which read the name and the first 16 ids of the calls.
+        # It costs most in the LSTMs, which read the name and the first of the calls.
         name, _, api, tokens, _ = sizes.T
-        order = np.lexsort((api + tokens, name // 2, api.clip(max=16) // 4))
+        order = np.lexsort((api + tokens, name // 2, api.clip(max=LSTM_STEPS["api"]) // 4))
         for first in range(0, len(order), _BATCH):
             batch = order[first : first + _BATCH]
             ids, widths = rows[batch].astype(np.int64), sizes[batch].max(0, initial=1).tolist()

@@ -30,6 +30,8 @@ class CodeInput(NamedTuple):
 # The most ids that each aspect has, and its columns where a method is one padded row.
 LIMITS = dict(zip(CodeInput._fields, (12, 16, 48, 128, QUERY_LENGTH), strict=True))
 INPUT_WIDTH = sum(LIMITS.values())
+# How many of its first ids an aspect's LSTM reads. Its mean takes them all.
+LSTM_STEPS = {"name": LIMITS["name"], "api": 8, "query": 16}
 ASPECTS = {
     aspect: slice(end - limit, end)
     for (aspect, limit), end in zip(LIMITS.items(), accumulate(LIMITS.values()), strict=True)

@@ -1,5 +1,6 @@
 """An inverted index in a few sorted arrays."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -26,14 +27,13 @@ class Postings:
         run = terms.astype(np.uint64)
         run <<= 32
         run |= slots.astype(np.uint32) << _COUNT_BITS | counts
+        run.sort()
         runs, joined, size = list(self.runs), [run], len(run)
         # Merging runs of like size keeps them few, and a small change cheap.
         while runs and len(runs[-1]) <= min(2 * size, _LARGE_RUN - size):
             joined.append(runs.pop())
             size += len(joined[-1])
-        run = np.concatenate(joined) if len(joined) > 1 else run
-        run.sort()
-        return type(self)((*runs, run))
+        return type(self)((*runs, _merge(joined)))
 
     def renumbered(self, new_slots: Slots) -> Self:
         """Move each slot to its new number, in the same order. A negative number drops it."""
@@ -48,9 +48,7 @@ class Postings:
 
     def merged(self) -> NDArray[np.uint64]:
         """All postings as one run."""
-        run = np.concatenate([np.empty(0, np.uint64), *self.runs])
-        run.sort()
-        return run
+        return _merge(self.runs)
 
     def find(self, term: int) -> tuple[Slots, NDArray[np.float32]]:
         """The slots that hold a term, and how often each does."""
@@ -78,6 +76,13 @@ class Postings:
             found.append(run[offsets + np.arange(len(offsets))])
             asked.append(np.arange(len(terms)).repeat(sizes))
         return _slots(np.concatenate(found)), np.concatenate(asked)
+
+
+def _merge(runs: Sequence[NDArray[np.uint64]]) -> NDArray[np.uint64]:
+    run = np.concatenate([np.empty(0, np.uint64), *runs])
+    # The stable sort finds the runs, and only merges them.
+    run.sort(stable=True)
+    return run
 
 
 def _slots(postings: NDArray[np.uint64]) -> Slots:

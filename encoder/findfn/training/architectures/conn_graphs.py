@@ -71,7 +71,9 @@ def read_graphs(folder: ModelFolder, networks: Networks) -> None:
     networks.gates.copy_(torch.stack([used[f"/Exp{end}"][0] for end in ("", "_1", "_2", "_3")]))
     networks.reads_order = "/name/forwards/LSTM" in used
     if networks.reads_order:
-        networks.role_order.copy_(used["/Gather_3"][0])
+        # The node that uses it differs between releases, but no other list of integers is as long.
+        lists = (each for some in used.values() for each in some if each.dtype == torch.int64)
+        networks.role_order.copy_(max(lists, key=Tensor.numel))
         used |= _weights_by_node(folder, files.QUERY_GRAPH)
         for aspect, reader in networks.readers.items():
             reader.load_state_dict(_reader_weights(used, aspect))

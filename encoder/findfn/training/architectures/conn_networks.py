@@ -10,11 +10,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from findfn.encoder.tokenizer import PADDING
+from findfn.encoder.tokenizer import LSTM_STEPS, PADDING
 from findfn.training.architectures.layers import both_ways
 
 _LSTM_UNITS = 64
-_LSTM_STEPS = 16
 _SUMMARY_WEIGHT = 0.5
 
 
@@ -61,8 +60,9 @@ class Attention(nn.Module):
 class SequenceReader(nn.Module):
     """A bidirectional LSTM, max-pooled, as a correction to an aspect's mean."""
 
-    def __init__(self, dimension: int) -> None:
+    def __init__(self, dimension: int, steps: int) -> None:
         super().__init__()
+        self.steps = steps
         self.narrow = nn.Linear(dimension, _LSTM_UNITS)
         self.forwards = nn.LSTM(_LSTM_UNITS, _LSTM_UNITS, batch_first=True)
         self.backwards = nn.LSTM(_LSTM_UNITS, _LSTM_UNITS, batch_first=True)
@@ -75,7 +75,7 @@ class SequenceReader(nn.Module):
 
     def forward(self, table: Table, ids: Tensor, weights: Tensor) -> tuple[Tensor, Tensor]:
         """The correction, and the words summed by role."""
-        ids, weights = ids[:, :_LSTM_STEPS], weights[:, :_LSTM_STEPS].unsqueeze(2)
+        ids, weights = ids[:, : self.steps], weights[:, : self.steps].unsqueeze(2)
         present = (ids != PADDING).unsqueeze(2)
         words = table.rows(ids)
         inputs = self.narrow(words)
@@ -94,7 +94,7 @@ class Networks(nn.Module):
         self.attention = nn.ModuleDict({aspect: Attention(size) for aspect in aspects})
         self.gates = nn.Parameter(torch.tensor([0.0, -0.7, -0.7, 0.3]))
         self.readers = nn.ModuleDict(
-            {aspect: SequenceReader(dimension) for aspect in ("name", "api", "query")}
+            {aspect: SequenceReader(dimension, steps) for aspect, steps in LSTM_STEPS.items()}
         )
         # A shuffle of the dimensions sets a word in a role apart from the word itself.
         self.role_order = nn.Buffer(torch.randperm(dimension))
@@ -132,7 +132,8 @@ class Networks(nn.Module):
         if not self.reads_order:
             return torch.zeros(())
         correction, by_role = self.readers[aspect](table, ids, weights)
-        result: Tensor = correction + by_role[:, self.role_order]
+        # Ten times as fast in onnxruntime as indexing the columns.
+        result: Tensor = correction + by_role.gather(1, self.role_order.expand_as(by_role))
         return result
 
 
