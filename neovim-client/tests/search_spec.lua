@@ -8,14 +8,23 @@ local test, equal, contains = suite.test, suite.equal, suite.contains
 local editor = Editor.new()
 
 ---@param query string
+---@param ... string more options
 ---@return string[] titles
-local function command_line_order(query)
-  local search = vim.system({ "findfn", "search", query, "--json", "--root", editor.root }, {
+local function command_line_order(query, ...)
+  local search = vim.system({ "findfn", "search", query, "--json", "--root", editor.root, ... }, {
     env = { FINDFN_CACHE_DIR = editor.home .. "/index" },
   })
   return vim.tbl_map(function(hit)
     return (hit.container == "" and "" or hit.container .. ".") .. hit.name
   end, vim.json.decode(search:wait().stdout))
+end
+
+---@param rows string[]
+---@return string[]
+local function titles_of(rows)
+  return vim.tbl_map(function(row)
+    return row:match("%S+")
+  end, rows)
 end
 
 test("the first search, from an empty buffer, lists the server's order and jumps", function()
@@ -30,10 +39,7 @@ test("the first search, from an empty buffer, lists the server's order and jumps
     vim.split(list.rows[1], "  +"),
     { "hash_password", "shop/accounts.py:4", "Hash a password with a salt." }
   )
-  local titles = vim.tbl_map(function(row)
-    return row:match("%S+")
-  end, list.rows)
-  equal(titles, command_line_order(query))
+  equal(titles_of(list.rows), command_line_order(query))
 end)
 
 test("CTRL-O returns from a jump, and cancelling stays put", function()
@@ -247,6 +253,18 @@ test("settings apply without a restart, and a wrong one is named", function()
   editor:choose("")
   equal({ #rows, rows[1]:match("%S+") }, { 1, "resizeImage" })
   equal(editor:eval("luaeval('vim.lsp.get_clients()[1].id')"), 1)
+end)
+
+test("the model setting takes one of the published architectures", function()
+  local query = "look after an order"
+  local model = Editor.CHECKOUT .. "/tests/data/model-format-1-codenn"
+  local expected = command_line_order(query, "--model", model)
+  equal(vim.deep_equal(expected, command_line_order(query)), false)
+  editor:reset():configure({ settings = { model = model } })
+  editor:type(":FindFn " .. query .. "<CR>")
+  local rows = editor:next_list().rows
+  editor:choose("")
+  equal(titles_of(rows), expected)
 end)
 
 test("a model that is not there is reported", function()

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync, rmSync } from "node:fs";
+import path from "node:path";
 import { after, afterEach, before, test } from "node:test";
 import type { Hit } from "../src/server/protocol";
 import { becomes, eventually } from "./eventually";
@@ -223,6 +224,16 @@ test("a wrong setting is named, and its value cannot become a link", async () =>
   const settings = { "findfn.workers": "[click](command:findfn.showLog)" };
   workbench.write("shop/.vscode/settings.json", JSON.stringify(settings));
   await becomes(window.notifications, /the setting workers .*command:findfn\.showLog/);
+});
+
+test("the model setting takes one of the published architectures", async () => {
+  const query = "look after an order";
+  const model = path.resolve("../tests/data/model-format-1-graphcodebert");
+  const expected = serversOrder(query, "--model", model);
+  assert.notDeepEqual(expected, serversOrder(query));
+  workbench.write("shop/.vscode/settings.json", JSON.stringify({ "findfn.model": model }));
+  await window.search(query);
+  await becomes(window.names, expected);
 });
 
 test("a broken model shows in the status bar until it is put right", async () => {

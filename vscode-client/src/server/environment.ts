@@ -39,7 +39,9 @@ export async function createEnvironment(
       "--no-input",
       "--disable-pip-version-check",
     ];
-    await run(environmentProgram(environment, "python"), [...install, wheel], signal, onLine);
+    // Users cannot add to this environment, and `findfn.model` may name any architecture.
+    const server = `${wheel}[models]`;
+    await run(environmentProgram(environment, "python"), [...install, server], signal, onLine);
   } catch (error) {
     await rm(environment, { recursive: true, force: true, maxRetries: 3 });
     throw error;
