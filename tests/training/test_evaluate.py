@@ -150,6 +150,13 @@ def test_each_ranker_is_scored_without_the_comments(beir, cache, ranker):
     assert not cache.exists()
 
 
+def test_code_that_is_nested_too_deeply_to_index_does_not_stop_a_run(tmp_path):
+    nested = "".join(" " * depth + "def f():\n" for depth in range(40)) + " " * 40 + "mail.send()"
+    write_published(tmp_path, {"send the mail": nested, "add two numbers": "def add(a, b): a + b"})
+    result = run_findfn(tmp_path, "evaluate", ".", "--ranker", "semantic", "--json")
+    assert json.loads(result.stdout)["MRR"] == 1
+
+
 def test_evaluating_needs_no_training_package_and_can_keep_comments(beir):
     without = "import sys; sys.modules.update(torch=None, tokenizers=None, onnx=None)"
     command = [sys.executable, "-c", f"{without}; from findfn.cli.main import main; main()"]

@@ -1,11 +1,13 @@
 """One method's source, read apart from its file, as the published data sets hold it."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 
 from tree_sitter import Node
 
 from findfn.parsing import grammar
+from findfn.parsing.errors import SkippedFileError
 from findfn.parsing.extract import extract_methods
 from findfn.parsing.languages import LANGUAGES
 from findfn.parsing.method import Method
@@ -52,7 +54,9 @@ def extension_of(language: str) -> str:
 
 
 def first_method(file: str, language: str) -> Method | None:
-    return next(iter(extract_methods(file, _LANGUAGES[language])), None)
+    with suppress(SkippedFileError):
+        return next(iter(extract_methods(file, _LANGUAGES[language])), None)
+    return None
 
 
 class Snippet:
