@@ -3,7 +3,6 @@
 import logging
 import random
 import tempfile
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -23,7 +22,8 @@ from findfn.training.architectures.base import in_batch_loss
 from findfn.training.card import reranker_card
 from findfn.training.checkpoint import save
 from findfn.training.corpus import Project, read_corpus
-from findfn.training.machine import best_device
+from findfn.training.graphs import write_graph
+from findfn.training.machine import best_device, low_precision
 from findfn.training.pairs import Pair
 from findfn.training.pretrained import load_pretrained
 
@@ -82,7 +82,7 @@ def train_reranker(corpus: Path, run: Path, folder: Path, start_from: str) -> No
     folder.mkdir(parents=True, exist_ok=True)
     (folder / files.VOCABULARY).write_bytes("\n".join(vocabulary).encode())
     _export(bert.cpu(), folder / files.TEXT_GRAPH)
-    (folder / "README.md").write_text(reranker_card(start_from, sum(map(len, batches))), "utf-8")
+    (folder / files.CARD).write_text(reranker_card(start_from, sum(map(len, batches))), "utf-8")
     files.write_config(folder, "reranker", model.config.hidden_size)
 
 
@@ -115,7 +115,7 @@ def _fit(bert: _Bert, batches: list[list[Pair]], passages: Passages, checkpoint:
         optimiser.param_groups[0]["lr"] = _LEARNING_RATE * min(10 * progress, 1 - progress)
         queries = [passages.query(pair.description)[:24] for pair in batches[step]]
         methods = [passages.method(p.container, p.name, p.summary, p.tokens) for p in batches[step]]
-        with torch.autocast(device.type, torch.bfloat16):
+        with low_precision(device):
             asked, found = (
                 bert(torch.from_numpy(pad(rows)).to(device)) for rows in (queries, methods)
             )
@@ -129,19 +129,9 @@ def _fit(bert: _Bert, batches: list[list[Pair]], passages: Passages, checkpoint:
 
 
 def _export(bert: _Bert, path: Path) -> None:
-    with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings():
-        warnings.simplefilter("ignore")
+    with tempfile.TemporaryDirectory() as scratch:
         floats = Path(scratch, "floats.onnx")
-        torch.onnx.export(
-            bert.eval(),
-            (torch.ones(1, 5, dtype=torch.int64),),
-            floats,
-            input_names=["ids"],
-            output_names=["vector"],
-            dynamic_axes={"ids": {1: "length"}},
-            opset_version=17,
-            dynamo=False,
-        )
+        write_graph(bert, {"ids": torch.ones(1, 5, dtype=torch.int64)}, floats)
         # Seven bits, because processors without VNNI overflow on eight.
         logging.disable(logging.WARNING)
         quantize_dynamic(floats, path, per_channel=True, reduce_range=True)
