@@ -78,7 +78,7 @@ def p95(times: list[float]) -> float:
     return statistics.quantiles(times, n=20)[-1]
 
 
-def save_time(client: Client, file: Path) -> float:
+def save_time(client: Client, file: Path, **options: str) -> float:
     """Median milliseconds from writing a new method into `file` to a search that gives it first."""
     original, times = file.read_bytes(), []
     try:
@@ -88,7 +88,7 @@ def save_time(client: Client, file: Path) -> float:
             started = time.perf_counter()
             file.write_bytes(original + method.encode())
             client.notify("textDocument/didSave", {"textDocument": {"uri": file.as_uri()}})
-            while [hit["name"] for hit in client.search(name, limit=1)] != [name]:
+            while [hit["name"] for hit in client.search(name, limit=1, **options)] != [name]:
                 if time.perf_counter() > started + 30:
                     raise SystemExit(f"{name} was never found")
             times.append(1000 * (time.perf_counter() - started))

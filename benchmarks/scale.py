@@ -94,6 +94,7 @@ def second_session(root: Path, cache: Path, edited: str | None) -> Figures:
             "p95 ms": probes.p95(times),
             "semantic ms": statistics.median(semantic),
             "save ms": probes.save_time(client, root / edited),
+            "save ms, lexical": probes.save_time(client, root / edited, ranker="lexical"),
             "warm MB": probes.memory(client.process.pid),
         }
     return figures | {"recall@10": recall(root, cache, found)}
