@@ -110,8 +110,8 @@ class Network:
             labels, _ = self._index.knn_query(vector, min(count, len(self)), 1)
         except RuntimeError:
             return None
-        keys: Keys = labels[0].astype(np.int64)
-        return keys
+        # Sorted keys are quicker to look up, and the caller scores them again.
+        return np.sort(labels[0].astype(np.int64))
 
 
 def _index_for(dimension: int, frame: Frame | None) -> hnswlib.Index:
