@@ -8,9 +8,8 @@ import numpy as np
 import pytest
 import torch
 
-from findfn.encoder.embedder import open_embedder
 from findfn.encoder.folder import ModelFolder
-from findfn.encoder.published import LAYOUTS
+from findfn.encoder.published import LAYOUTS, PublishedModel
 from findfn.encoder.readers import WORDS
 from findfn.parsing.errors import FindfnError
 from findfn.parsing.files import parse_file
@@ -55,7 +54,7 @@ async def test_the_server_ranks_by_its_own_similarity(work, root):
     write(root, {"a.py": text})
     methods = parse_file(PurePosixPath("a.py"), text.encode()).methods
     names = [method.name for method in methods]
-    embedder = open_embedder(ModelFolder(work / "model"))
+    embedder = PublishedModel(ModelFolder(work / "model"))
     vectors = embedder.embed_code(embedder.inputs("a.py", text, methods))
     right = 0
     async with editing(root, options={"model": str(work / "model"), "workers": 1}) as editor:
@@ -75,7 +74,7 @@ async def test_the_server_ranks_by_its_own_similarity(work, root):
 
 @pytest.mark.parametrize(("rows", "longest"), [(1, 1), (3, 8), (35, 90)])
 def test_torch_and_onnx_agree(work, rows, longest):
-    network, embedder = load_result(work / "run")[0], open_embedder(ModelFolder(work / "model"))
+    network, embedder = load_result(work / "run")[0], PublishedModel(ModelFolder(work / "model"))
     lengths = np.linspace(longest, 0, rows).astype(int)
     sources = ["def load_img(key):\n" + " key = usr.scan(key)\n" * n + " pass" for n in lengths]
     queries = [" ".join((["erases", "one", "zebra"] * n)[:n]) for n in lengths]
@@ -91,12 +90,11 @@ def test_torch_and_onnx_agree(work, rows, longest):
     np.testing.assert_allclose([embedder.embed_text(query) for query in queries], asked, atol=1e-4)
     # Padding changes nothing.
     np.testing.assert_allclose(embedder.embed_code(inputs[-1:]), vectors[-1:], atol=1e-4)
-    assert np.allclose(np.linalg.norm(vectors, axis=1), 1) == embedder.is_cosine
-    assert embedder.is_cosine == work.name.startswith("codenn")
+    assert np.allclose(np.linalg.norm(vectors, axis=1), 1) == work.name.startswith("codenn")
 
 
 def test_an_input_does_not_depend_on_place_line_ends_or_comments(work):
-    embedder = open_embedder(ModelFolder(work / "model"))
+    embedder = PublishedModel(ModelFolder(work / "model"))
     plain = FUNCTIONS["It erases one person"]
     moved = "\n\nclass A:\n" + "".join(f"    {line}\r\n" for line in plain.splitlines())
     documented = plain.replace(":\n", ':\n    """It prints one letter."""\n')
@@ -110,10 +108,10 @@ def test_a_model_that_lacks_its_tokenizer_says_what_to_install(work, monkeypatch
     monkeypatch.setitem(sys.modules, "tokenizers", None)
     folder = ModelFolder(work / "model")
     if folder.architecture == "codenn":
-        assert open_embedder(folder).embed_text("a picture").shape == (32,)
+        assert PublishedModel(folder).embed_text("a picture").shape == (32,)
     else:
         with pytest.raises(FindfnError, match="models extra"):
-            open_embedder(folder)
+            PublishedModel(folder)
 
 
 def test_codenn_has_the_published_sizes_and_loss():
@@ -142,7 +140,7 @@ def test_codenn_has_the_published_sizes_and_loss():
     ],
 )
 def test_a_released_folder_scores_as_it_did_when_it_was_exported(layout, scores):
-    embedder = open_embedder(
+    embedder = PublishedModel(
         ModelFolder(Path(__file__).parents[1] / f"data/model-format-1-{layout}")
     )
     text = "def drop_usr(key):\n    usr.drop(key)\n"

@@ -26,7 +26,6 @@ from findfn.parsing.snippet import sources_of
 
 class Layout(NamedTuple):
     reader: Callable[[ReadFile], Reader]
-    is_cosine: bool = False
     query_graph: str = files.QUERY_GRAPH
     code_graph: str = files.CODE_GRAPH
     # Methods in one run of the graph. Memory stays as high as the largest run left it.
@@ -39,7 +38,7 @@ def _transformer(with_data_flow: bool) -> Layout:
 
 
 LAYOUTS = {
-    "codenn": Layout(WordReader, is_cosine=True),
+    "codenn": Layout(WordReader),
     **dict.fromkeys(("nbow", "cnn", "birnn", "selfatt"), Layout(SubwordReader)),
     "codebert": _transformer(with_data_flow=False),
     "graphcodebert": _transformer(with_data_flow=True),
@@ -47,16 +46,19 @@ LAYOUTS = {
 
 
 class PublishedModel:
+    """Vectors are compared by dot product. A model that means cosines gives unit vectors."""
+
     def __init__(self, folder: ModelFolder) -> None:
         if folder.architecture not in LAYOUTS:
             problem = f"this findfn cannot search with the architecture {folder.architecture!r}"
             raise ModelError(folder.path, problem)
         self._layout = LAYOUTS[folder.architecture]
-        self.dimension, self.is_cosine = folder.dimension, self._layout.is_cosine
+        self.dimension = folder.dimension
         self.reader = self._layout.reader(lambda name: folder.read(name).decode())
         self._session = cache(partial(open_session, folder))
 
     def inputs(self, path: str, text: str, methods: Sequence[Method]) -> list[Ids]:
+        """For each method of a file, ids that do not depend on where it stands."""
         return [
             self.reader.code(
                 MethodText(m.language, path, m.container, m.name, m.summary, m.api, m.tokens, code)

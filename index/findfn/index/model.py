@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from findfn.encoder.embedder import open_embedder
 from findfn.encoder.encoder import Encoder
 from findfn.encoder.folder import ModelFolder
 
@@ -18,7 +17,12 @@ class Model:
 
     def __init__(self, folder: ModelFolder) -> None:
         self.folder = folder
-        self.embedder = None if folder.architecture == "conn" else open_embedder(folder)
+        self.embedder = None
+        if folder.architecture != "conn":
+            # Imported here to keep the parsers out of start-up.
+            from findfn.encoder.published import PublishedModel
+
+            self.embedder = PublishedModel(folder)
         self.words = Encoder(ModelFolder() if self.embedder else folder)
 
     def embed_query(self, text: str) -> NDArray[np.float32]:
