@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measure time and memory from tmux to the Linux kernel, beside semble, and check the targets.
 
-It takes about half an hour on two cores, and needs the `bench` extra. Finished workspaces are
+It takes about 20 minutes on two cores, and needs the `bench` extra. Finished workspaces are
 kept in the results file, so a second run goes on from there.
 """
 
