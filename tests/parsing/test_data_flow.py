@@ -70,6 +70,9 @@ def test_a_branch_a_loop_and_reassignment(language):
         ("python", "def f(s):\n return [v for v in s]", "v1 < v2; v2 < s2; s2 < s1"),
         ("python", "def f():\n try: a = 7\n except E: a = 8\n return a", "a1 < 7; a2 < 8; a3 < a1 a2"),
         ("javascript", "function f(o) { const {k: a, b = 7} = o }", "a1 < o2; b1 < o2 7; o2 < o1"),
+        # A test of a value's type can name it anew.
+        ("go", "func f(a any) { switch v := a.(type) { case T: g(v) } }", "v1 < a2; a2 < a1; v2 < v1"),
+        ("java", "void f(O a) { if (a instanceof T v) g(v); }", "v1 < a2; a2 < a1; v2 < v1"),
     ],
 )  # fmt: skip
 def test_each_kind_of_statement(language, source, expected):
@@ -98,6 +101,13 @@ def test_a_token_with_no_edge_is_no_node():
 )
 def test_very_deep_code_still_has_edges(body):
     assert data_flow(Snippet(f"function f(a) {{ {body} }}", "javascript"))
+
+
+def test_only_the_first_thousand_names_and_literals_have_edges():
+    snippet = Snippet(f"def f():\n {'a,' * 900} = g({'b,' * 9000})", "python")
+    assert snippet.parses
+    # The method's own name has no edge.
+    assert len(data_flow(snippet)) == 999
 
 
 @pytest.mark.parametrize(

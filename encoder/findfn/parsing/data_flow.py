@@ -20,6 +20,8 @@ State = dict[str, frozenset[int]]
 _MAX_DEPTH = 120
 # Each level doubles the work, so deeper loops are walked once.
 _MAX_LOOP_DEPTH = 5
+# Edges can number the square of the names and literals, and a model reads only the first few hundred.
+_MAX_VALUES = 1_000
 
 
 class _Part(NamedTuple):
@@ -52,7 +54,7 @@ class _Walker:
         self._optional, self._body_last = rules.optional.split(), rules.body_last.split()
         self._parameters = rules.parameters.split()
         leaves, texts, names = snippet.leaves, snippet.tokens, rules.names.split()
-        self._values = [token for token, leaf in enumerate(leaves) if leaf.is_named]
+        self._values = [token for token, leaf in enumerate(leaves) if leaf.is_named][:_MAX_VALUES]
         self._starts = [leaves[token].start_byte for token in self._values]
         self._leaves = {leaf.id for leaf in leaves}
         marks = {"$": "$", **dict.fromkeys(rules.dots.split(), ".")}
@@ -65,6 +67,8 @@ class _Walker:
     def walk(self, *nodes: Node) -> None:
         self._depth += 1
         for node in nodes:
+            if not self._starts or node.start_byte > self._starts[-1]:
+                continue
             if node.id in self._leaves or self._depth > _MAX_DEPTH:
                 self._read(node)
             elif node.type in self._optional:
@@ -133,6 +137,7 @@ class _Walker:
 
     def _branch(self, parts: list[_Part], rule: Branch) -> None:
         arms, otherwise = _pick(parts, rule.arms), _pick(parts, rule.otherwise)
+        targets, values = _pick(parts, rule.target), _pick(parts, rule.value)
         outcomes = []
         for node, _ in parts:
             if node in arms or node in otherwise:
@@ -140,8 +145,10 @@ class _Walker:
                 self.walk(node)
                 outcomes.append(self._state)
                 self._state = before
-            else:
+            elif node not in targets:
                 self.walk(node)
+                for target in targets if node in values else ():
+                    self._write(target, self._values_in(values))
         if otherwise or any(map(_is_default_label, arms)):
             self._state = outcomes.pop()
         for outcome in outcomes:

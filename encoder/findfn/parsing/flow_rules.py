@@ -19,6 +19,9 @@ class Branch(NamedTuple):
 
     arms: str
     otherwise: str = ""
+    # Set before any arm runs, as in Go's `switch v := a.(type)`.
+    target: str = ""
+    value: str = ""
 
 
 class Loop(NamedTuple):
@@ -92,6 +95,7 @@ RULES = {
             **_each("variable_declarator resource", _DECLARATION),
             **_each("formal_parameter catch_formal_parameter", Binding("name")),
             "spread_parameter": Binding("variable_declarator"),
+            "instanceof_expression": Binding("name", "left"),
             "update_expression": _STEP,
             **_each("if_statement ternary_expression", _IF),
             "switch_expression": Branch("switch_block_statement_group switch_rule"),
@@ -141,7 +145,9 @@ RULES = {
             "if_statement": _IF,
             **_each(
                 "expression_switch_statement type_switch_statement select_statement",
-                Branch("expression_case type_case communication_case", "default_case"),
+                Branch(
+                    "expression_case type_case communication_case", "default_case", "alias", "value"
+                ),
             ),
             "for_statement": Loop(
                 "body update", before="initializer", target="left", value="right"
