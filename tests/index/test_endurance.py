@@ -1,12 +1,15 @@
 """Weeks of branch switches and saves leave the index no larger and no less exact."""
 
+import gc
 import random
+import sys
 import tracemalloc
 
 import numpy as np
 import pytest
 
 from findfn.index import network
+from findfn.index.query import Query
 from support.files import write
 from support.index import opened
 
@@ -62,6 +65,19 @@ def test_50_branch_switches_and_1000_saves(root, cache):
     assert max(disk[30:]) < 1.05 * max(disk[10:30])
     assert max(memory[30:]) < 1.1 * max(memory[10:30])
     assert recalls[1] >= recalls[0] - 0.005 > 0.98
+
+
+def test_searching_loses_no_references_to_none(root, cache):
+    """Python 3.11 aborts when a C extension has lost them all, which takes some thousands."""
+    write(root, {"m.py": methods(random.Random(0), 30)})
+    counts = []
+    with opened(root, fill_graph=True) as workspace:
+        for _ in range(2):
+            for ranker in ("hybrid", "semantic") * 150:
+                assert workspace.search(Query("read a file", 10, ranker))
+            gc.collect()
+            counts.append(sys.getrefcount(None))
+    assert counts[0] - counts[1] < 150
 
 
 def test_a_large_workspace_has_a_narrower_graph_that_is_saved_with_its_frame(

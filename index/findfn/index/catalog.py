@@ -98,10 +98,13 @@ class Catalog:
 
     def cosines(self, slots: Slots | slice, query: NDArray[np.float32]) -> NDArray[np.float32]:
         vectors, direction = self["vector"][slots], quantise(query)
-        cosines = np.zeros((1, len(vectors)), np.float32)
-        if len(vectors):
-            # In whole numbers, so a vector scores the same in any company.
-            simsimd.cdist(direction.astype(np.int8)[None], vectors, "dot", out=cosines)
+        if not len(vectors):
+            return np.zeros(0, np.float32)
+        # In whole numbers, so a vector scores the same in any company. Not with `out=`, for which
+        # simsimd 6.5 loses a reference to None on each call, until Python 3.11 aborts.
+        cosines = np.asarray(
+            simsimd.cdist(direction.astype(np.int8)[None], vectors, "dot", out_dtype="float32")
+        )
         cosines *= self["scale"][slots]
         cosines /= max(1, math.sqrt(direction @ direction))
         return cosines.ravel()
