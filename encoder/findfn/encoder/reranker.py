@@ -33,7 +33,9 @@ class Reranker:
 
     def cosines(self, query: str, methods: Iterable[tuple[int, ...]]) -> NDArray[np.float32]:
         vectors = np.array(list(self._threads.map(self._vector, methods)))
-        cosines: NDArray[np.float32] = vectors @ self._vector(self.passages.query(query))
+        direction = self._vector(self.passages.query(query))
+        # Not a matrix product, whose rounding of one row can depend on how many there are.
+        cosines: NDArray[np.float32] = np.einsum("ij,j->i", vectors, direction)
         return cosines
 
     def _embed(self, ids: tuple[int, ...]) -> NDArray[np.float32]:
