@@ -35,9 +35,12 @@ def work(request, data, tmp_path_factory):
     folder = tmp_path_factory.mktemp(request.param)
     if "bert" in request.param:
         options = {"start_from": write_encoder(folder, "roberta", layers=1), "learning_rate": 3e-3}
+        options["epochs"] = 100
+    elif request.param == "codenn":
+        # It sees one wrong description a step. Any smaller, and it overfits only for some seeds.
+        options = {"vocabulary": 200, "dimension": 128, "learning_rate": 3e-3, "epochs": 200}
     else:
-        options = {"vocabulary": 200, "dimension": 32, "learning_rate": 1e-2}
-    options["epochs"] = 100 if request.param.startswith(("code", "graph")) else 40
+        options = {"vocabulary": 200, "dimension": 32, "learning_rate": 1e-2, "epochs": 40}
     Trainer(data, folder / "run", recipe_for(request.param, **options)).fit()
     export(folder / "run", folder / "model")
     return folder
@@ -108,7 +111,7 @@ def test_a_model_that_lacks_its_tokenizer_says_what_to_install(work, monkeypatch
     monkeypatch.setitem(sys.modules, "tokenizers", None)
     folder = ModelFolder(work / "model")
     if folder.architecture == "codenn":
-        assert PublishedModel(folder).embed_text("a picture").shape == (32,)
+        assert PublishedModel(folder).embed_text("a picture").shape == (128,)
     else:
         with pytest.raises(FindfnError, match="models extra"):
             PublishedModel(folder)
