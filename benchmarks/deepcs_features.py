@@ -13,11 +13,11 @@ from collections import Counter, defaultdict
 from pathlib import Path, PurePosixPath
 
 from findfn.parsing.files import parse_file
-from findfn.parsing.method import Method
+from findfn.parsing.unit import Unit
 from findfn.parsing.words import KEYWORDS, STOP_WORDS, split_words
 
 
-def name_outcome(method: Method, theirs: str) -> str:
+def name_outcome(method: Unit, theirs: str) -> str:
     ours = split_words(method.name)
     if ours == theirs.split():
         return "same"
@@ -30,7 +30,7 @@ def name_outcome(method: Method, theirs: str) -> str:
     )
 
 
-def api_outcome(method: Method, sequence: str, code: str) -> str:
+def api_outcome(method: Unit, sequence: str, code: str) -> str:
     ours = [call.rpartition(".")[2] for call in method.api]
     # Theirs is flat: a word is a call if the code calls it, and the rest are receivers.
     called = set(re.findall(r"(\w+) \(", code)) - set(re.findall(r"new (?:\w+ \. )*(\w+)", code))
@@ -45,7 +45,7 @@ def api_outcome(method: Method, sequence: str, code: str) -> str:
     return "they count an array as `new`" if set(missing) == {"new"} and "[" in code else "other"
 
 
-def token_outcomes(method: Method, theirs: set[str], code: str) -> list[str]:
+def token_outcomes(method: Unit, theirs: set[str], code: str) -> list[str]:
     header = set(split_words(code.partition("{")[0]))
     outside_strings = set(split_words(re.sub(r'"(?:\\.|[^"\\])*"', "", code)))
     outcomes = ["same"] * len(theirs.intersection(method.tokens))

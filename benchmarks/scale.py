@@ -109,7 +109,7 @@ def recall(root: Path, cache: Path, found: list[list[dict]]) -> float:
         for query, hits in zip(ALL_QUERIES, found, strict=True):
             places = {(str(path_of(hit)), hit["range"]["start"]["line"]) for hit in hits}
             exact = scanned.search(Query.parse({"query": query, "ranker": "semantic"}))
-            shares += [(hit.file, hit.method.range.start.line) in places for hit in exact]
+            shares += [(hit.file, hit.unit.range.start.line) in places for hit in exact]
     return statistics.mean(shares)
 
 

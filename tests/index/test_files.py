@@ -74,7 +74,7 @@ def test_every_encoding_and_line_end_gives_the_same_hits(root, newline):
     write(root, files | {"big.PY": ("\ufeff" + text).encode("utf-16-be")})
     with opened(root) as workspace:
         hits = search(workspace, "Größe Maß", limit=200)
-    assert Counter((h.title, h.method.summary, h.method.name_range.start) for h in hits) == {
+    assert Counter((h.title, h.unit.summary, h.unit.name_range.start) for h in hits) == {
         ("größe", "", (2, 10, 9, 9)): 6,
         ("maß_ändern", "Ändert das Maß.", (3, 4, 4, 4)): 6,
     }

@@ -62,7 +62,7 @@ def test_a_hit_is_checked_against_its_file(root):
     with opened(root) as workspace:
         write(root, {"a.py": function("gamma") + function("alpha")})
         (root / "b.py").unlink()
-        found = {(hit.title, hit.method.range.start.line) for hit in search(workspace, "value")}
+        found = {(hit.title, hit.unit.range.start.line) for hit in search(workspace, "value")}
         assert found == {("gamma", 0), ("alpha", 2)}
 
 

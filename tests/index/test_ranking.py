@@ -75,7 +75,7 @@ def test_lexical_search_splits_and_stems(root):
 def test_filters(root, words, params, expected):
     write(root, {**SHOP, "app/[id]/a.py": function("page")})
     with opened(root, fill_graph=True) as workspace:
-        assert {hit.method.name for hit in search(workspace, f"send {words}", **params)} == expected
+        assert {hit.unit.name for hit in search(workspace, f"send {words}", **params)} == expected
         assert [hit.title for hit in search(workspace, "send", path=str(root / "web"))] == [
             "retryWithBackoff"
         ]

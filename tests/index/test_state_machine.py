@@ -23,7 +23,7 @@ TEXTS = st.lists(NAMES.map(function), max_size=3).map("".join)
 
 def snapshot(workspace, root):
     hits = search(workspace, "read a value from mail", limit=200)
-    return contents(workspace), {(os.path.relpath(h.file, root), h.method): h.score for h in hits}
+    return contents(workspace), {(os.path.relpath(h.file, root), h.unit): h.score for h in hits}
 
 
 class WorkingDay(RuleBasedStateMachine):

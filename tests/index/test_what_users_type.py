@@ -46,18 +46,18 @@ def workspace(tmp_path_factory):
 )
 def test_the_first_hit(workspace, typed, name):
     hits = search(workspace, typed)
-    assert hits[0].method.name == name
+    assert hits[0].unit.name == name
     assert [hit.score for hit in hits] == sorted((hit.score for hit in hits), reverse=True)
 
 
 def test_copies_go_to_the_end(workspace):
-    names = [hit.method.name for hit in search(workspace, "close the socket", limit=200)]
+    names = [hit.unit.name for hit in search(workspace, "close the socket", limit=200)]
     assert names[:2] == ["close_socket", "shut_down"]
     assert names[-11:] == ["close_socket"] * 11
 
 
 def test_only_a_long_method_has_a_matching_line(workspace):
-    lines = {hit.method.name: hit.match_line for hit in search(workspace, "bank declined the card")}
+    lines = {hit.unit.name: hit.match_line for hit in search(workspace, "bank declined the card")}
     assert (lines["run"], lines["bank_of_card"]) == (22, None)
     assert (
         search(workspace, "bank declined the card", path="checkout.py")[0].to_json("", "utf8")[

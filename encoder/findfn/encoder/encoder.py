@@ -19,7 +19,7 @@ from findfn.encoder.tokenizer import (
     Tokenizer,
     pad,
 )
-from findfn.parsing.method import Method
+from findfn.parsing.unit import Unit
 
 _BATCH = 24
 
@@ -33,7 +33,7 @@ class Encoder:
         # Both graphs take the table as an input, so that the folder holds it once.
         self.table: NDArray[np.int8] = np.load(folder.checked(files.TABLE))
 
-    def input_of(self, path: str, method: Method) -> CodeInput:
+    def input_of(self, path: str, method: Unit) -> CodeInput:
         return self.tokenizer.code(
             path, method.container, method.name, method.api, method.tokens, method.summary
         )

@@ -20,8 +20,8 @@ from findfn.encoder.readers import (
     like_sized,
 )
 from findfn.encoder.runtime import open_session
-from findfn.parsing.method import Method
 from findfn.parsing.snippet import sources_of
+from findfn.parsing.unit import Unit
 
 
 class Layout(NamedTuple):
@@ -57,7 +57,7 @@ class PublishedModel:
         self.reader = self._layout.reader(lambda name: folder.read(name).decode())
         self._session = cache(partial(open_session, folder))
 
-    def inputs(self, path: str, text: str, methods: Sequence[Method]) -> list[Ids]:
+    def inputs(self, path: str, text: str, methods: Sequence[Unit]) -> list[Ids]:
         """For each method of a file, ids that do not depend on where it stands."""
         return [
             self.reader.code(

@@ -7,10 +7,10 @@ from tree_sitter import Node
 from findfn.parsing import docs
 from findfn.parsing.grammar import Match
 from findfn.parsing.languages import Language
-from findfn.parsing.method import Method
 from findfn.parsing.names import text_of
 from findfn.parsing.outline import Scope
 from findfn.parsing.source import span_of
+from findfn.parsing.unit import Kind, Unit
 
 _MAX_SIGNATURE_LENGTH = 300
 _LEADING_ANNOTATIONS = re.compile(r"(?:@[\w.:]+(?:\((?:[^()]|\([^()]*\))*\))? |#?\[[^\]]*\] )*")
@@ -30,7 +30,7 @@ class Describer:
             node = match["test"][0]
             self._test_lines.update(range(node.start_point.row, node.end_point.row + 1))
 
-    def describe(self, function: Scope) -> Method:
+    def describe(self, function: Scope) -> Unit:
         source, match, name = self._source, function.match, function.name_node
         first = whole = self._with_wrappers(function.node)
         while first.start_point[0] - 1 in self._preambles and self._starts_line(first):
@@ -50,7 +50,8 @@ class Describer:
             doc = self._comment_above(first, span.start.line)
         pieces.append(source[end : whole.end_byte])
 
-        return Method(
+        return Unit(
+            kind=Kind.METHOD,
             name=function.name,
             container=function.container,
             language=self._language.name,

@@ -9,13 +9,13 @@ from findfn.parsing import grammar
 from findfn.parsing.calls import CallResolver
 from findfn.parsing.describe import Describer
 from findfn.parsing.languages import Language
-from findfn.parsing.method import Method
 from findfn.parsing.outline import Outline
 from findfn.parsing.recovery import blank_broken_blocks, is_derailed
 from findfn.parsing.source import normalise
+from findfn.parsing.unit import Unit
 
 
-def extract_methods(text: str, language: Language) -> list[Method]:
+def extract_units(text: str, language: Language) -> list[Unit]:
     """Every function and method in `text`, in source order."""
     source = normalise(text)
     if not re.search(language.sign_of_function, source):
@@ -34,7 +34,7 @@ def _blank_group(found: re.Match[bytes]) -> bytes:
     return found[0].replace(found[1], b" " * len(found[1]), 1)
 
 
-def _merge(rescued: list[Method], first_reading: list[Method]) -> list[Method]:
+def _merge(rescued: list[Unit], first_reading: list[Unit]) -> list[Unit]:
     """The rescued methods, and those of the first reading that swallow none of them."""
     # Where both readings agree on a method, the first has seen all of its lines.
     unblanked = {(method.container, method.range): method for method in first_reading}
@@ -48,7 +48,7 @@ def _merge(rescued: list[Method], first_reading: list[Method]) -> list[Method]:
     return sorted(rescued + others, key=lambda method: method.range.start)
 
 
-def _methods(root: Node, parsed: bytes, source: bytes, language: Language) -> list[Method]:
+def _methods(root: Node, parsed: bytes, source: bytes, language: Language) -> list[Unit]:
     found = grammar.matches(root, language)
     outline = Outline(found["definition"])
     if not outline.functions:

@@ -5,11 +5,11 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from findfn.parsing.errors import SkippedFileError
-from findfn.parsing.extract import extract_methods
+from findfn.parsing.extract import extract_units
 from findfn.parsing.languages import detect
-from findfn.parsing.method import Method
 from findfn.parsing.origin import Origin, origin_of_path, origin_of_text
 from findfn.parsing.source import decode
+from findfn.parsing.unit import Kind, Unit
 
 MAX_LINE_LENGTH = 100_000
 # Minified code: most of the file lies in lines longer than this, and they hold functions.
@@ -20,7 +20,12 @@ _CONTROL = re.compile("[\0-\x08\x0e-\x1a]")
 class ParsedFile(NamedTuple):
     language: str
     origin: Origin
-    methods: list[Method]
+    # In source order.
+    units: list[Unit]
+
+    @property
+    def methods(self) -> list[Unit]:
+        return [unit for unit in self.units if unit.kind is Kind.METHOD]
 
 
 def parse_file(path: PurePosixPath, data: bytes) -> ParsedFile:
@@ -37,4 +42,4 @@ def parse_file(path: PurePosixPath, data: bytes) -> ParsedFile:
     if any(len(line) > MAX_LINE_LENGTH for line in long_lines):
         raise SkippedFileError("line too long")
     origin = origin_of_path(path) | origin_of_text(text)
-    return ParsedFile(language.name, origin, extract_methods(text, language))
+    return ParsedFile(language.name, origin, extract_units(text, language))

@@ -8,10 +8,10 @@ from tree_sitter import Node
 
 from findfn.parsing import grammar
 from findfn.parsing.errors import SkippedFileError
-from findfn.parsing.extract import extract_methods
+from findfn.parsing.extract import extract_units
 from findfn.parsing.languages import LANGUAGES
-from findfn.parsing.method import Method
 from findfn.parsing.source import normalise
+from findfn.parsing.unit import Unit
 
 # No model reads this far, and it bounds the time that one method can take.
 MAX_SOURCE_LENGTH = 20_000
@@ -36,7 +36,7 @@ _STRINGS = frozenset(
 )
 
 
-def sources_of(text: str, methods: Sequence[Method]) -> list[str]:
+def sources_of(text: str, methods: Sequence[Unit]) -> list[str]:
     """The text of each method of a file, without the indentation of its first line."""
     lines = normalise(text).split(b"\n")
     sources = []
@@ -53,9 +53,9 @@ def extension_of(language: str) -> str:
     return _LANGUAGES[language].extensions.split()[0]
 
 
-def first_method(file: str, language: str) -> Method | None:
+def first_method(file: str, language: str) -> Unit | None:
     with suppress(SkippedFileError):
-        return next(iter(extract_methods(file, _LANGUAGES[language])), None)
+        return next(iter(extract_units(file, _LANGUAGES[language])), None)
     return None
 
 

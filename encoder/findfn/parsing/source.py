@@ -3,7 +3,7 @@
 from bs4.dammit import UnicodeDammit
 from tree_sitter import Node, Point
 
-from findfn.parsing.method import Position, Span
+from findfn.parsing.unit import Position, Span
 
 # Makes a named tuple in half the time that its constructor takes.
 _new = tuple.__new__
@@ -27,7 +27,12 @@ def span_of(source: bytes, first: Node, last: Node) -> Span:
 
 def _position(source: bytes, offset: int, point: Point) -> Position:
     line, column = point
-    before = source[offset - column : offset]
+    return position_in(line, source[offset - column : offset])
+
+
+def position_in(line: int, before: bytes) -> Position:
+    """The position that has this text before it on its line."""
+    column = len(before)
     if before.isascii():
         return _new(Position, (line, column, column, column))
     text = before.decode(errors="replace")

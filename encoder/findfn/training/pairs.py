@@ -11,9 +11,9 @@ from findfn.index.worker import time_limit
 from findfn.parsing import docs
 from findfn.parsing.errors import SkippedFileError
 from findfn.parsing.files import parse_file
-from findfn.parsing.method import Method
 from findfn.parsing.snippet import Snippet, first_method, sources_of
 from findfn.parsing.source import decode
+from findfn.parsing.unit import Unit
 from findfn.parsing.words import code_words, distinct_words
 
 # Written queries, by file and by the line of a method's name.
@@ -57,7 +57,7 @@ class Pair:
         return MethodText(*place, self.summary, self.api, self.tokens, self.source)
 
 
-def pair_of(method: Method, path: str, source: str) -> Pair:
+def pair_of(method: Unit, path: str, source: str) -> Pair:
     """The method's half of a pair."""
     words = " ".join(method.words[:_MAX_WORDS])
     place = (method.language, path, method.container, method.name)
@@ -75,7 +75,7 @@ def pair_of_source(source: str, language: str, keep_comments: bool = False) -> P
     )
 
 
-def doc_description(method: Method) -> str:
+def doc_description(method: Unit) -> str:
     """The first sentence of the doc, if it describes the method."""
     # Go and C docs open with the function's name, which would give the answer away.
     first, _, rest = method.summary.partition(" ")
@@ -93,9 +93,10 @@ def _pairs_of_file(
 ) -> Iterator[Pair]:
     try:
         with time_limit():
-            _, origin, methods = parse_file(path, data)
+            parsed = parse_file(path, data)
     except SkippedFileError:
         return
+    origin, methods = parsed.origin, parsed.methods
     for method, source in zip(methods, sources_of(decode(data), methods), strict=True):
         if origin or method.is_test or not method.tokens:
             continue
@@ -107,7 +108,7 @@ def _pairs_of_file(
         yield from _comment_pairs(method, pair)
 
 
-def _comment_pairs(method: Method, pair: Pair) -> Iterator[Pair]:
+def _comment_pairs(method: Unit, pair: Pair) -> Iterator[Pair]:
     """A comment in a body describes one thing that the method does, as many queries do."""
     if len(method.words) > _MAX_WORDS:
         return

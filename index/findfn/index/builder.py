@@ -70,15 +70,15 @@ class Builder:
             return []
         if len(self._lexicon) > _MAX_LEXICON:
             self._lexicon = Lexicon(self._model.words.tokenizer)
-        paths = [record.path for record, parsed in files for _ in parsed.methods]
-        features = Features(self._lexicon, paths, [m for _, file in files for m in file.methods])
+        paths = [record.path for record, parsed in files for _ in parsed.units]
+        features = Features(self._lexicon, paths, [m for _, file in files for m in file.units])
         inputs: Any
         if embedder := self._model.embedder:
             inputs = [
                 each
                 for record, parsed, data in drafts
                 if parsed
-                for each in embedder.inputs(record.path, decode(data), parsed.methods)
+                for each in embedder.inputs(record.path, decode(data), parsed.units)
             ]
         else:
             inputs = features.inputs()
@@ -121,4 +121,4 @@ def _read(job: Job, previous: Record | None) -> _Draft:
         _log.exception("cannot parse %s", job.file)
         return _Draft(Record(job.path, job.stamp, digest, "parser crashed"))
     record = Record(job.path, job.stamp, digest, "", parsed.language)
-    return _Draft(record, parsed, data) if parsed.methods else _Draft(record)
+    return _Draft(record, parsed, data) if parsed.units else _Draft(record)

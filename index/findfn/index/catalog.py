@@ -16,6 +16,7 @@ from findfn.index.postings import Postings, Slots
 from findfn.index.record import ROW, Details, Record, quantise, unpack_details, vector_type
 from findfn.index.shelf import Shelf, Shelved
 from findfn.parsing.origin import Origin, typescript_sources
+from findfn.parsing.unit import Kind
 
 _ROW_FIELDS = ROW.names or ()
 
@@ -57,7 +58,7 @@ class Catalog:
         self.files: dict[str, IndexedFile] = {}
         self.skipped: dict[str, str] = {}
         self.terms = Postings()
-        self.methods = 0
+        self.units = 0
         # Rises with each change, for those who cache something derived from the catalog.
         self.version = 0
         self._size = self._words = 0
@@ -80,7 +81,11 @@ class Catalog:
 
     @property
     def average_length(self) -> float:
-        return max(1.0, self._words / max(1, self.methods))
+        return max(1.0, self._words / max(1, self.units))
+
+    @property
+    def methods(self) -> int:
+        return int(np.count_nonzero(self["alive"] & (self["kind"] == Kind.METHOD)))
 
     def owner(self, slot: int) -> IndexedFile:
         return self._owners[slot]
@@ -165,7 +170,7 @@ class Catalog:
                 self._owners += [entry] * (span.stop - span.start)
                 self._size = span.stop
             self.terms, self._keys = terms, keys
-            self.methods += len(rows)
+            self.units += len(rows)
             self._words += int(rows["length"].sum(dtype=np.float64))
             self._finish_change([*records, *removed])
 
@@ -188,14 +193,14 @@ class Catalog:
             self.files, self._owners = files, owners
             _, self._size, self._columns, self.terms, self._keys = image
             self["alive"][:], self["in_graph"][:] = np.frombuffer(alive, bool), False
-            self.methods = alive.count(1)
+            self.units = alive.count(1)
             self._words = int(self["length"].sum(where=self["alive"], dtype=np.float64))
             self._finish_change(files)
 
     def _finish_change(self, files: Collection[str]) -> None:
         self._mark_compiled_scripts(files)
         self.version += 1
-        if self._size > 1.3 * self.methods + 100:
+        if self._size > 1.3 * self.units + 100:
             self._compact()
 
     def _contents(self, slot: int, start: str, end: str) -> bytes:
@@ -207,7 +212,7 @@ class Catalog:
         entry = self.files.pop(file)
         entry.contents = b""
         self["alive"][entry.slots] = False
-        self.methods -= entry.slots.stop - entry.slots.start
+        self.units -= entry.slots.stop - entry.slots.start
         self._words -= int(self["length"][entry.slots].sum(dtype=np.float64))
 
     def _write_columns(self, rows: NDArray[Any], vector_bytes: bytes, is_buffer: bool) -> None:
@@ -248,4 +253,4 @@ class Catalog:
         self._owners = list(compress(self._owners, alive))
         for entry in self.files.values():
             entry.slots = slice(int(before[entry.slots.start]), int(before[entry.slots.stop]))
-        self._size = self.methods
+        self._size = self.units

@@ -10,7 +10,7 @@ from findfn.encoder.tokenizer import ASPECTS, INPUT_WIDTH, LIMITS
 from findfn.index.lexicon import PACKED_LINE_END, WORD_BYTES, Lexicon
 from findfn.index.runs import Runs
 from findfn.index.terms import MAX_COUNT, call_term, name_terms
-from findfn.parsing.method import Method
+from findfn.parsing.unit import Unit
 
 _NAME_WEIGHT = 4
 _PLACE_WEIGHT = 2
@@ -19,7 +19,7 @@ _MAX_BODY_WORDS = 3000
 
 
 class Features:
-    def __init__(self, lexicon: Lexicon, paths: Sequence[str], methods: Sequence[Method]) -> None:
+    def __init__(self, lexicon: Lexicon, paths: Sequence[str], methods: Sequence[Unit]) -> None:
         """`paths` has the file of each method."""
         self._lexicon, self._methods = lexicon, methods
         self._names = [lexicon.name(m.name) for m in methods]

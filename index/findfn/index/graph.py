@@ -61,7 +61,7 @@ class Graph:
         catalog.wait_for_readers()
         if self._network is None and self._folder:
             self._network = Network.load(self._folder, catalog["vector"].shape[1])
-        if self._network is None or not self._network.suits(catalog.methods):
+        if self._network is None or not self._network.suits(catalog.units):
             network = Network.blank(catalog)
             with catalog.lock:
                 catalog["in_graph"][:] = False
@@ -94,6 +94,6 @@ class Graph:
     def _add(self, network: Network, slots: Slots) -> None:
         catalog, before = self._catalog, len(network)
         with self._lock:
-            network.add(catalog["key"][slots], catalog.vectors(slots), room=catalog.methods)
+            network.add(catalog["key"][slots], catalog.vectors(slots), room=catalog.units)
         self._unsaved += len(network) - before
         catalog["in_graph"][slots] = True

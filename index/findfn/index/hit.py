@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from findfn.index.record import Details
-from findfn.parsing.method import Span
+from findfn.parsing.unit import Span
 
-Unit = Literal["utf8", "utf16", "utf32"]
+ColumnUnit = Literal["utf8", "utf16", "utf32"]
 
 
 @dataclass(frozen=True)
@@ -14,33 +14,35 @@ class Hit:
     file: str
     language: str
     score: float
-    method: Details
-    # In a long method, the line that matches the query best.
+    unit: Details
+    # In a long unit, the line that matches the query best.
     match_line: int | None
 
     @property
     def title(self) -> str:
-        return ".".join(filter(None, (self.method.container, self.method.name)))
+        return ".".join(filter(None, (self.unit.container, self.unit.name)))
 
-    def to_json(self, uri: str, unit: Unit) -> dict[str, Any]:
-        """The protocol's `Hit`, with columns counted in `unit`."""
+    def to_json(self, uri: str, columns: ColumnUnit) -> dict[str, Any]:
+        """The protocol's `Hit`, with columns counted in `columns`."""
         return {
             "uri": uri,
-            "range": range_json(self.method.range, unit),
-            "selectionRange": range_json(self.method.name_range, unit),
-            "name": self.method.name,
-            "container": self.method.container,
+            "range": range_json(self.unit.range, columns),
+            "selectionRange": range_json(self.unit.name_range, columns),
+            "kind": self.unit.kind,
+            "name": self.unit.name,
+            "container": self.unit.container,
             "language": self.language,
-            "signature": self.method.signature,
-            "summary": self.method.summary,
+            "signature": self.unit.signature,
+            "summary": self.unit.summary,
             "score": self.score,
             **({} if self.match_line is None else {"matchLine": self.match_line}),
+            **dict(zip(("cell", "cellLine"), self.unit.cell or (), strict=False)),
         }
 
 
-def range_json(span: Span, unit: Unit) -> dict[str, dict[str, int]]:
+def range_json(span: Span, columns: ColumnUnit) -> dict[str, dict[str, int]]:
     start, end = span
     return {
-        "start": {"line": start.line, "character": getattr(start, unit)},
-        "end": {"line": end.line, "character": getattr(end, unit)},
+        "start": {"line": start.line, "character": getattr(start, columns)},
+        "end": {"line": end.line, "character": getattr(end, columns)},
     }

@@ -34,10 +34,10 @@ def bm25(catalog: Catalog, words: Sequence[str]) -> Lexical:
     rarity, is_present = np.zeros(len(words), np.float32), np.zeros(len(words), bool)
     for index, word in enumerate(words):
         slots, counts = catalog.terms.find(word_term(word))
-        if catalog.methods < len(alive):
+        if catalog.units < len(alive):
             is_alive = alive[slots]
             slots, counts = slots[is_alive], counts[is_alive]
-        rarity[index] = math.log(1 + (catalog.methods - len(slots) + 0.5) / (len(slots) + 0.5))
+        rarity[index] = math.log(1 + (catalog.units - len(slots) + 0.5) / (len(slots) + 0.5))
         is_present[index] = len(slots) > 0
         size = 1 - _LENGTH_EFFECT + _LENGTH_EFFECT / catalog.average_length * lengths[slots]
         np.add.at(scores, slots, rarity[index] * counts / (counts + _SATURATION * size))

@@ -73,7 +73,7 @@ def _without_scan(
         return np.flatnonzero(allowed)
     preferred = preferred & allowed
     preferred = preferred if preferred.any() else allowed
-    share = int(np.count_nonzero(preferred)) / catalog.methods
+    share = int(np.count_nonzero(preferred)) / catalog.units
     outside = allowed & ~catalog["in_graph"]
     if share < _SHARE_FOR_THE_GRAPH or np.count_nonzero(outside) >= few:
         return None

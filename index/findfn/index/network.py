@@ -36,7 +36,7 @@ class Network:
     @classmethod
     def blank(cls, catalog: Catalog) -> Self:
         frame = None
-        if catalog.methods > _LARGE:
+        if catalog.units > _LARGE:
             slots = np.flatnonzero(catalog["alive"])
             frame = Frame.fit(catalog.vectors(slots[:: len(slots) // _SAMPLE + 1]))
         index = _index_for(catalog["vector"].shape[1], frame)

@@ -11,8 +11,8 @@ from findfn.index.features import Features
 from findfn.index.record import ROW, Record
 from findfn.index.terms import call_term
 from findfn.parsing.files import ParsedFile
-from findfn.parsing.method import Method
 from findfn.parsing.origin import Origin
+from findfn.parsing.unit import KIND_NAMES, Unit
 
 _WHITE_SPACE = b" \t\n\r\v\f"
 
@@ -23,8 +23,8 @@ def pack_files(
     keys: Sequence[int],
     vectors: Mapping[int, bytes],
 ) -> Iterator[Record]:
-    methods = [method for _, file in files for method in file.methods]
-    sizes = [len(file.methods) for _, file in files]
+    methods = [method for _, file in files for method in file.units]
+    sizes = [len(file.units) for _, file in files]
     bounds = list(accumulate(sizes, initial=0))
     first_of_file = np.repeat(bounds[:-1], sizes)
     terms, counts, lengths = features.terms()
@@ -37,6 +37,7 @@ def pack_files(
 
     rows = np.zeros(len(methods), ROW)
     rows["key"] = keys
+    rows["kind"] = [m.kind for m in methods]
     rows["origin"] = np.repeat([file.origin for _, file in files], sizes)
     rows["origin"][[m.is_test for m in methods]] |= Origin.TEST.value
     rows["has_body"] = [m.has_body for m in methods]
@@ -60,7 +61,8 @@ def pack_files(
         )
 
 
-def _details(method: Method) -> bytes:
+def _details(method: Unit) -> bytes:
     (start, end), (name_start, name_end) = method.range, method.name_range
     strings = (method.name, method.container, method.signature, method.summary)
-    return marshal.dumps(strings + start + end + name_start + name_end, 4)
+    rest = (KIND_NAMES[method.kind], method.cell)
+    return marshal.dumps(strings + start + end + name_start + name_end + rest, 4)

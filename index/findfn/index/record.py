@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from findfn.parsing.method import Position, Span
+from findfn.parsing.unit import Position, Span
 
 ROW = np.dtype(
     [
         # A hash of the encoder's input. It names the vector, and is its label in the graph.
         ("key", "<i8"),
+        ("kind", "u1"),
         ("origin", "u1"),
         ("has_body", "?"),
         ("term_count", "<u4"),
@@ -44,7 +45,7 @@ class Record(NamedTuple):
 
     @property
     def size(self) -> int:
-        """The number of methods."""
+        """The number of units."""
         return len(self.rows) // ROW.itemsize
 
     def vectors_by_key(self) -> dict[int, bytes]:
@@ -62,6 +63,8 @@ class Details(NamedTuple):
     summary: str
     range: Span
     name_range: Span
+    kind: str
+    cell: tuple[int, int] | None
 
 
 def unpack_details(data: bytes) -> Details:
@@ -69,7 +72,7 @@ def unpack_details(data: bytes) -> Details:
     start, end, name_start, name_end = (
         _new(Position, fields[at : at + 4]) for at in (4, 8, 12, 16)
     )
-    return _new(Details, (*fields[:4], Span(start, end), Span(name_start, name_end)))
+    return _new(Details, (*fields[:4], Span(start, end), Span(name_start, name_end), *fields[20:]))
 
 
 def vector_type(dimension: int) -> np.dtype[np.void]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from findfn.index.catalog import Catalog, IndexedFile
 from findfn.index.evidence import Columns
 from findfn.index.filters import Filters
-from findfn.index.hit import Hit, Unit
+from findfn.index.hit import ColumnUnit, Hit
 from findfn.index.inbox import Inbox
 from findfn.index.query import Query
 from findfn.index.ranking import Ranker, Ranking
@@ -43,7 +43,7 @@ class Searcher:
             return hits, columns, [self._ranker.passage(slot) for slot in slots]
 
     def similar(
-        self, file: str, line: int, column: int | None, unit: Unit, query: Query
+        self, file: str, line: int, column: int | None, unit: ColumnUnit, query: Query
     ) -> list[Hit]:
         """Methods like the innermost one at a position, within the query's filters."""
         catalog = self._catalog
@@ -62,7 +62,7 @@ class Searcher:
 
         return self._fresh_hits(rank, query.limit)
 
-    def _method_at(self, file: str, line: int, column: int | None, unit: Unit) -> int:
+    def _method_at(self, file: str, line: int, column: int | None, unit: ColumnUnit) -> int:
         entry = self._catalog.files.get(file)
         if entry is None or entry.skipped:
             reason = entry.skipped if entry else "not yet read, ignored, or outside the workspace"

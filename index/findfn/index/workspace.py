@@ -15,7 +15,7 @@ from findfn.encoder.reranker import Reranker
 from findfn.index.cache import prune_unused_stores, store_folder, version_of
 from findfn.index.catalog import Catalog
 from findfn.index.graph import Graph
-from findfn.index.hit import Hit, Unit
+from findfn.index.hit import ColumnUnit, Hit
 from findfn.index.inbox import Inbox
 from findfn.index.indexer import Indexer
 from findfn.index.model import Model
@@ -37,6 +37,7 @@ class Status:
     message: str = ""
     files: int = 0
     methods: int = 0
+    units: int = 0
     embedded: int = 0
     graph_pending: int = 0
     files_pending: int = 0
@@ -50,6 +51,7 @@ class Status:
             **({"message": self.message} if self.message else {}),
             "files": self.files,
             "methods": self.methods,
+            "units": self.units,
             "embedded": self.embedded,
             "graphPending": self.graph_pending,
             "filesPending": self.files_pending,
@@ -106,7 +108,7 @@ class Workspace:
         return self.searcher().search(query)
 
     def similar(
-        self, file: str, line: int, column: int | None, unit: Unit, query: Query
+        self, file: str, line: int, column: int | None, unit: ColumnUnit, query: Query
     ) -> list[Hit]:
         return self.searcher().similar(file, line, column, unit, query)
 
@@ -129,7 +131,7 @@ class Workspace:
             with parts.catalog.lock:
                 status.skipped = dict(parts.catalog.skipped)
                 status.files = len(parts.catalog.files) - len(status.skipped)
-                status.methods = parts.catalog.methods
+                status.methods, status.units = parts.catalog.methods, parts.catalog.units
                 status.graph_pending = parts.graph.pending()
             status.embedded = parts.indexer.embedded
             status.files_pending = len(parts.indexer.unfinished)

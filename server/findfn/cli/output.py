@@ -35,7 +35,7 @@ def wait_for(workspace: Workspace, with_graph: bool = False) -> None:
                 label, done, left = "Indexing", status.files, status.files_pending
             else:
                 left = status.graph_pending
-                label, done = "Building the graph", status.methods - left
+                label, done = "Building the graph", status.units - left
             progress.update(task, description=label, completed=done, total=done + left or None)
 
 
@@ -46,7 +46,7 @@ def print_hits(hits: Sequence[Hit]) -> None:
         _print_in_colour(hits)
     else:
         for hit in hits:
-            print(_plain(f"{_location(hit)}: {hit.title}  {hit.method.summary}".rstrip()))
+            print(_plain(f"{_location(hit)}: {hit.title}  {hit.unit.summary}".rstrip()))
 
 
 def print_status(status: Status, skipped: Mapping[str, str] | None) -> None:
@@ -73,13 +73,13 @@ def _print_in_colour(hits: Sequence[Hit]) -> None:
         console.print(
             Text.assemble((title, "bold cyan"), "  ", (location, "green")), soft_wrap=True
         )
-        summary = hit.method.summary
-        about = Text(_plain(f"    {summary or hit.method.signature}"), "" if summary else "dim")
+        summary = hit.unit.summary
+        about = Text(_plain(f"    {summary or hit.unit.signature}"), "" if summary else "dim")
         console.print(about, no_wrap=True, overflow="ellipsis")
 
 
 def _location(hit: Hit) -> str:
-    name = hit.method.name_range.start
+    name = hit.unit.name_range.start
     return f"{short_path(hit.file)}:{name.line + 1}:{name.utf32 + 1}"
 
 

@@ -11,7 +11,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
-from findfn.index.hit import Unit
+from findfn.index.hit import ColumnUnit
 from findfn.parsing.errors import FindfnError
 from findfn.server.params import as_mapping
 from findfn.server.process import exit_with
@@ -22,7 +22,7 @@ from findfn.server.session import Session
 Result = TypeVar("Result")
 
 _log = logging.getLogger(__name__)
-_UNITS: dict[str, Unit] = {"utf-8": "utf8", "utf-32": "utf32"}
+_UNITS: dict[str, ColumnUnit] = {"utf-8": "utf8", "utf-32": "utf32"}
 
 
 class FindfnServer(LanguageServer):

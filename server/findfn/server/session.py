@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from findfn.index.hit import Hit, Unit
+from findfn.index.hit import ColumnUnit, Hit
 from findfn.index.query import Query
 from findfn.index.settings import Settings
 from findfn.index.workspace import Status, Workspace, is_too_wide
@@ -20,7 +20,7 @@ class Session:
         self,
         folder_uris: Iterable[str],
         options: object,
-        unit: Unit,
+        unit: ColumnUnit,
         warn: Callable[[str], None],
         on_stir: Callable[[], object],
     ) -> None:

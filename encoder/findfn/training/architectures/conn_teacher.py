@@ -15,7 +15,7 @@ _BATCH = 256
 
 @torch.no_grad()
 def word_vectors(model_name: str, vocabulary: Sequence[str], dimension: int) -> Tensor:
-    """Unit vectors of each entry, embedded alone and reduced to `dimension`."""
+    """ColumnUnit vectors of each entry, embedded alone and reduced to `dimension`."""
     tokenizer, model = load_pretrained(model_name)
     words = [piece.removeprefix("##") for piece in vocabulary]
     # Words of like length share a batch.
