@@ -27,8 +27,8 @@ def methods_of(root: Path) -> Iterator[tuple[dict, str]]:
     for file in map(Path, walk(root).files):
         path = PurePosixPath(file.relative_to(root))
         with suppress(SkippedFileError):
-            _, origin, methods = parse_file(path, file.read_bytes())
-            for method in () if origin else methods:
+            parsed = parse_file(path, file.read_bytes())
+            for method in () if parsed.origin else parsed.methods:
                 ranges = {"range": method.range, "selectionRange": method.name_range}
                 hit = {
                     "uri": file.as_uri(),

@@ -72,7 +72,8 @@ def rows_of(package, language, downloads):
             continue
         data = read()
         with suppress(SkippedFileError):
-            _, origin, methods = parse_file(path, data)
+            parsed = parse_file(path, data)
+            origin, methods = parsed.origin, parsed.methods
             for method, source in zip(methods, sources_of(decode(data), methods), strict=True):
                 if not origin and not method.is_test and method.has_body and method.tokens:
                     line, column = method.name_range.start[:2]

@@ -97,6 +97,7 @@ async def test_a_hit_has_every_field_and_commands_agree_with_requests(root):
             "start": {"line": 4, "character": 4},
             "end": {"line": 4, "character": 20},
         },
+        "kind": "method",
         "name": "resize_thumbnail",
         "container": "",
         "language": "python",

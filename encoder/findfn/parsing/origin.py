@@ -13,6 +13,7 @@ class Origin(IntFlag):
     VENDORED = 2
     GENERATED = 4
     EXAMPLE = 8
+    DOCS = 16
 
 
 _FOLDERS = {

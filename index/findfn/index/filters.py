@@ -13,7 +13,7 @@ from findfn.index.catalog import Catalog, IndexedFile
 from findfn.index.query import Query
 from findfn.index.walk import is_within
 from findfn.parsing.errors import FindfnError
-from findfn.parsing.languages import LANGUAGE_NAMES
+from findfn.parsing.file_types import type_names
 
 # Each one multiplies the work of matching.
 _MAX_WILDCARDS = 6
@@ -41,7 +41,7 @@ class Filters:
         matchers = [_path_matcher(globs, self._roots) for globs in query.paths]
         if query.paths != self._last:
             self._last, self._verdicts = query.paths, {}
-        languages = set(LANGUAGE_NAMES).intersection(*query.languages)
+        languages = set(type_names()).intersection(*query.languages)
         allowed = np.zeros_like(self._catalog["alive"])
         for file, entry in self._catalog.files.items():
             if entry.language in languages and entry.slots.stop > entry.slots.start:

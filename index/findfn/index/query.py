@@ -8,7 +8,7 @@ from typing import Self
 
 from findfn.index.settings import whole_number
 from findfn.parsing.errors import FindfnError
-from findfn.parsing.languages import LANGUAGE_NAMES, canonical_name
+from findfn.parsing.file_types import type_named, type_names
 from findfn.parsing.origin import Origin, origin_of_path
 
 RANKERS = ("hybrid", "semantic", "lexical")
@@ -99,6 +99,6 @@ def _text(params: Mapping[str, object], name: str) -> str | None:
 
 
 def _language(name: str) -> str:
-    if language := canonical_name(name):
+    if language := type_named(name):
         return language
-    raise FindfnError(f"unknown language {name!r:.80}; choose from {', '.join(LANGUAGE_NAMES)}")
+    raise FindfnError(f"unknown language {name!r:.80}; choose from {', '.join(type_names())}")
