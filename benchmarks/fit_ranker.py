@@ -63,7 +63,7 @@ def collect() -> list[Case]:
 
 def is_right(hit: Hit, case: dict, root: Path) -> bool:
     location = hit.to_json(Path(hit.file).as_uri(), "utf16")
-    return any(is_answer(location, answer, root) for answer in case["answers"])
+    return any(is_answer(location, answer, case["kind"], root) for answer in case["answers"])
 
 
 def fit(cases: list[Case]) -> dict:

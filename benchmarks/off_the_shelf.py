@@ -70,7 +70,10 @@ def main() -> None:
         )
         best = (embed([case["query"] for case in cases]) @ embed(list(texts)).T).topk(10).indices
         for case, rows in zip(cases, best.tolist(), strict=True):
-            right = [any(is_answer(hits[row], a, root) for a in case["answers"]) for row in rows]
+            right = [
+                any(is_answer(hits[row], a, case["kind"], root) for a in case["answers"])
+                for row in rows
+            ]
             for kind in ("all", case["kind"]):
                 ranks[kind].append(right.index(True) + 1 if any(right) else None)
     print(", ".join(f"{kind} {mrr(found):.3f}" for kind, found in sorted(ranks.items())))

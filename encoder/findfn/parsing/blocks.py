@@ -1,6 +1,8 @@
 """Blocks: units that are a run of whole lines, with a title taken from one of them."""
 
-from collections.abc import Iterator
+from bisect import bisect
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 from findfn.parsing import docs
 from findfn.parsing.source import position_in
@@ -8,6 +10,13 @@ from findfn.parsing.unit import Kind, Span, Unit
 
 MAX_BLOCK_LINES = 80
 MAX_TITLE_LENGTH = 80
+_RUN_TITLE = 50
+
+
+def title_of_run(names: Sequence[str]) -> str:
+    """`RED, GREEN, …`: as many of the names as fit."""
+    count = max(1, bisect(list(accumulate(len(name) + 2 for name in names[:20])), _RUN_TITLE))
+    return ", ".join([*names[:count], *"…" * (count < len(names))])
 
 
 class Lines:

@@ -1,39 +1,38 @@
-"""Describe a function that the query found: its extent, doc and signature."""
+"""Describe a definition that the query found: its extent, doc and signature."""
 
 import re
 
 from tree_sitter import Node
 
 from findfn.parsing import docs
+from findfn.parsing.blocks import title_of_run
+from findfn.parsing.comments import Comments, by_last_row, starts_line
 from findfn.parsing.grammar import Match
 from findfn.parsing.languages import Language
-from findfn.parsing.names import text_of
 from findfn.parsing.outline import Scope
-from findfn.parsing.source import span_of
-from findfn.parsing.unit import Kind, Unit
+from findfn.parsing.source import rows_of, span_of
+from findfn.parsing.unit import Kind, Span, Unit
 
 _MAX_SIGNATURE_LENGTH = 300
 _LEADING_ANNOTATIONS = re.compile(r"(?:@[\w.:]+(?:\((?:[^()]|\([^()]*\))*\))? |#?\[[^\]]*\] )*")
 _STRING_START = re.compile(rb"[a-zA-Z]*[\"']")
+_REMARK = re.compile(rb"(?<!\n)[,; \t]*((?:#|//|/\*|--).*)")
 _TRAILING_COMMENT = re.compile(r"(?:^|\s)(?:#|//)(?:\s|$)")
 
 
 class Describer:
-    def __init__(self, source: bytes, language: Language, found: dict[str, list[Match]]) -> None:
-        self._source = source
-        self._language = language
+    def __init__(
+        self, source: bytes, language: Language, found: dict[str, list[Match]], comments: Comments
+    ) -> None:
+        self._source, self._language, self._comments = source, language, comments
         self._wrappers = language.wrappers.split()
-        self._comments = self._by_last_line([match["comment"][0] for match in found["comment"]])
-        self._preambles = self._by_last_line([match["preamble"][0] for match in found["preamble"]])
-        self._test_lines: set[int] = set()
-        for match in found["test"]:
-            node = match["test"][0]
-            self._test_lines.update(range(node.start_point.row, node.end_point.row + 1))
+        self._preambles = by_last_row(source, [match["preamble"][0] for match in found["preamble"]])
+        self._test_lines = {row for match in found["test"] for row in rows_of(match["test"][0])}
 
-    def describe(self, function: Scope) -> Unit:
-        source, match, name = self._source, function.match, function.name_node
-        first = whole = self._with_wrappers(function.node)
-        while first.start_point[0] - 1 in self._preambles and self._starts_line(first):
+    def describe(self, scope: Scope) -> Unit:
+        source, match, name = self._source, scope.match, scope.name_node
+        first = whole = self._with_wrappers(scope.node)
+        while first.start_point[0] - 1 in self._preambles and starts_line(source, first):
             first = self._preambles[first.start_point[0] - 1]
         span, name_span = span_of(source, first, whole), span_of(source, name, name)
         body = match["body"][0] if "body" in match else None
@@ -45,26 +44,46 @@ class Describer:
             literal = docstring.text or b""
             pieces += source[end : docstring.start_byte], b"\n" * literal.count(b"\n")
             end = docstring.end_byte
-            doc = docs.docstring_text(literal.decode(errors="replace"))
+            doc, top = docs.docstring_text(literal.decode(errors="replace")), span.start.line
         else:
-            doc = self._comment_above(first, span.start.line)
+            doc, top = self._comments.above(first)
         pieces.append(source[end : whole.end_byte])
+        if not scope.is_function and not doc:
+            doc = self._remark_after(whole)
 
         return Unit(
-            kind=Kind.METHOD,
-            name=function.name,
-            container=function.container,
+            kind=scope.kind or Kind.METHOD,
+            name=scope.name,
+            container=scope.container,
             language=self._language.name,
             range=span,
             name_range=name_span,
-            signature=self._signature(function, whole, body),
+            signature=self._signature(scope, whole, body),
             doc=doc,
             summary=doc and docs.first_sentence(doc),
-            api=function.apis[-1],
+            api=scope.apis[-1] if scope.is_function else [],
             code=b" ".join(pieces),
-            has_body=body is not None,
+            has_body=body is not None or not scope.is_function,
             is_test=name_span.start.line in self._test_lines,
+            lines_above=span.start.line - top,
         )
+
+    def describe_run(self, values: list[Scope]) -> Unit:
+        unit = self.describe(values[0])
+        if len(values) > 1:
+            source, first, last = self._source, values[0].node, values[-1].node
+            unit.members = [value.name for value in values]
+            unit.name = title_of_run(unit.members)
+            unit.range = Span(unit.range.start, span_of(source, first, last).end)
+            unit.code = source[first.start_byte : source.find(b"\n", last.end_byte - 1)]
+            if not unit.lines_above:
+                unit.doc = unit.summary = ""
+        return unit
+
+    def _remark_after(self, node: Node) -> str:
+        """A comment that ends its last line, as in `TIMEOUT = 30  # seconds`."""
+        remark = _REMARK.match(self._source, node.end_byte)
+        return docs.comment_text(remark[1].decode(errors="replace").rstrip()) if remark else ""
 
     def _docstring(self, body: Node) -> Node | None:
         if not _STRING_START.match(self._source, body.start_byte) or not body.named_child_count:
@@ -82,38 +101,18 @@ class Describer:
             node = parent
         return node
 
-    def _comment_above(self, node: Node, row: int) -> str:
-        line = row - 1
-        has_comment = line in self._comments or line - 1 in self._comments
-        if not has_comment or not self._starts_line(node):
-            return ""
-        # Only a block comment may stand a blank line away, and the file's header never does.
-        if (distant := self._comments.get(line - 1)) and line not in self._comments:
-            between = self._source[distant.end_byte : node.start_byte]
-            if between.isspace() and distant.start_byte and text_of(distant).startswith("/*"):
-                line -= 1
-        texts: list[str] = []
-        while comment := self._comments.get(line):
-            text = text_of(comment).rstrip()
-            is_block = text.startswith("/*")
-            if (
-                is_block
-                and texts
-                and docs.first_sentence(docs.comment_text("\n".join(reversed(texts))))
-            ):
-                break
-            if not text.startswith("#!"):
-                texts.append(text)
-            if is_block:
-                break
-            line = comment.start_point.row - 1
-        return docs.comment_text("\n".join(reversed(texts)))
-
-    def _signature(self, function: Scope, whole: Node, body: Node | None) -> str:
-        start = function.start
-        if whole is not function.node and self._source.find(b"\n", whole.start_byte, start) < 0:
+    def _signature(self, scope: Scope, whole: Node, body: Node | None) -> str:
+        start = scope.start
+        if whole is not scope.node and self._source.find(b"\n", whole.start_byte, start) < 0:
             start = whole.start_byte
-        end = max(body.start_byte if body else function.end, function.name_node.end_byte)
+        name_end = scope.name_node.end_byte
+        if scope.is_function:
+            end = max(body.start_byte if body else scope.end, name_end)
+        else:
+            line_start = self._source.rfind(b"\n", 0, name_end) + 1
+            # A typedef's name may follow its fields.
+            start = start if self._source.startswith(b"}", line_start) else max(start, line_start)
+            end = min(scope.end, self._source.find(b"\n", name_end))
         text = self._source[start : min(end, start + 4000)].decode(errors="replace")
         if "#" in text or "//" in text:
             text = " ".join(_TRAILING_COMMENT.split(line, 1)[0] for line in text.split("\n"))
@@ -126,15 +125,3 @@ class Describer:
             .replace("( ", "(")
             .replace(" )", ")")[:_MAX_SIGNATURE_LENGTH]
         )
-
-    def _starts_line(self, node: Node) -> bool:
-        before = self._source[node.start_byte - node.start_point.column : node.start_byte]
-        return before.strip() in (b"", b"private", b"protected", b"module_function")
-
-    def _by_last_line(self, nodes: list[Node]) -> dict[int, Node]:
-        # Some grammars count the newline as part of a comment.
-        return {
-            node.end_point.row - (node.end_point.column == 0): node
-            for node in nodes
-            if self._starts_line(node)
-        }

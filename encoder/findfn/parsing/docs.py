@@ -6,7 +6,7 @@ MAX_SUMMARY_LENGTH = 300
 _MAX_DOC_LENGTH = 4000
 
 _COMMENT_MARKS = re.compile(
-    r"^[ \t]*(?:/\*[*!]*<?|//[/!]*|#+|\*+(?!/)|=begin|=end)?[ \t]*", re.MULTILINE
+    r"^[ \t]*(?:/\*[*!]*<?|//[/!]*|#+:?|\*+(?!/)|=begin|=end)?[ \t]*", re.MULTILINE
 )
 _COMMENT_END = re.compile(r"\*/$", re.MULTILINE)
 _STRING_MARKS = re.compile(r"""\A[a-zA-Z]{0,2}["']{1,3}|["']{1,3}\Z""")

@@ -1,33 +1,65 @@
-"""Find the methods of a source file."""
+"""Find the units of a source file."""
 
 import re
 from bisect import bisect_left
+from typing import NamedTuple
 
 from tree_sitter import Node
 
 from findfn.parsing import grammar
+from findfn.parsing.blocks import Lines
 from findfn.parsing.calls import CallResolver
+from findfn.parsing.comments import Comments
 from findfn.parsing.describe import Describer
 from findfn.parsing.languages import Language
+from findfn.parsing.leftovers import header_rows, leftover_blocks
+from findfn.parsing.nesting import hollow_out
 from findfn.parsing.outline import Outline
 from findfn.parsing.recovery import blank_broken_blocks, is_derailed
-from findfn.parsing.source import normalise
-from findfn.parsing.unit import Unit
+from findfn.parsing.source import normalise, rows_of
+from findfn.parsing.unit import Kind, Unit
+from findfn.parsing.values import find_values, runs_of
+
+
+class _Reading(NamedTuple):
+    definitions: list[Unit]
+    imports: list[range]
+    comment_rows: set[int]
 
 
 def extract_units(text: str, language: Language) -> list[Unit]:
-    """Every function and method in `text`, in source order."""
+    """The methods, types and values in `text`, and blocks for the rest, in source order."""
+    lines, (units, imports, comment_rows) = _read(text, language)
+    units = hollow_out(units)
+    used = [*imports, *(unit.rows for unit in units)]
+    units += leftover_blocks(lines, used, comment_rows, language)
+    return sorted(units, key=lambda unit: unit.range.start)
+
+
+def rows_left_out(text: str, language: Language) -> list[range]:
+    """The imports and the licence header, which no unit is meant to hold."""
+    lines, (_, imports, comment_rows) = _read(text, language)
+    return [*imports, *header_rows(lines, comment_rows)]
+
+
+def _read(text: str, language: Language) -> tuple[Lines, _Reading]:
     source = normalise(text)
-    if not re.search(language.sign_of_function, source):
-        return []
+    lines = Lines(source, language.name)
     readable = re.sub(language.noise, _blank_group, source) if language.noise else source
     root = grammar.parse(readable, language)
-    methods = _methods(root, readable, source, language)
+    reading = _reading(root, readable, source, lines, language)
     if is_derailed(root, language):
         mended = blank_broken_blocks(readable, language)
-        rescued = _methods(grammar.parse(mended, language), mended, source, language)
-        methods = _merge(rescued, methods)
-    return methods
+        second = _reading(grammar.parse(mended, language), mended, source, lines, language)
+        units = [
+            unit
+            for kind in Kind
+            for unit in _merge(
+                *([u for u in r.definitions if u.kind is kind] for r in (second, reading))
+            )
+        ]
+        reading = _Reading(units, reading.imports + second.imports, reading.comment_rows)
+    return lines, reading
 
 
 def _blank_group(found: re.Match[bytes]) -> bytes:
@@ -35,23 +67,34 @@ def _blank_group(found: re.Match[bytes]) -> bytes:
 
 
 def _merge(rescued: list[Unit], first_reading: list[Unit]) -> list[Unit]:
-    """The rescued methods, and those of the first reading that swallow none of them."""
-    # Where both readings agree on a method, the first has seen all of its lines.
-    unblanked = {(method.container, method.range): method for method in first_reading}
-    rescued = [unblanked.get((method.container, method.range), method) for method in rescued]
-    names = sorted(method.name_range.start for method in rescued)
-    others = [
-        method
-        for method in first_reading
-        if bisect_left(names, method.range.start) == bisect_left(names, method.range.end)
+    """The rescued units, and those of the first reading that swallow none of them."""
+    # Where both readings agree on a unit, the first has seen all of its lines.
+    unblanked = {(unit.container, unit.range): unit for unit in first_reading}
+    rescued = [unblanked.get((unit.container, unit.range), unit) for unit in rescued]
+    names = sorted(unit.name_range.start for unit in rescued)
+    return rescued + [
+        unit
+        for unit in first_reading
+        if bisect_left(names, unit.range.start) == bisect_left(names, unit.range.end)
     ]
-    return sorted(rescued + others, key=lambda method: method.range.start)
 
 
-def _methods(root: Node, parsed: bytes, source: bytes, language: Language) -> list[Unit]:
+def _reading(
+    root: Node, parsed: bytes, source: bytes, lines: Lines, language: Language
+) -> _Reading:
     found = grammar.matches(root, language)
     outline = Outline(found["definition"])
-    if not outline.functions:
-        return []
-    CallResolver(outline, parsed, language).run(found["call"], found["variable"])
-    return list(map(Describer(source, language, found).describe, outline.functions))
+    if outline.functions:
+        CallResolver(outline, parsed, language).run(found["call"], found["variable"])
+    comments = Comments(source, [match["comment"][0] for match in found["comment"]])
+    comment_rows = comments.rows()
+    imports = [match["import"][0] for match in found["import"]]
+    definitions = [*outline.functions, *outline.types]
+    taken = {node.start_byte for node in (*imports, *(scope.name_node for scope in definitions))}
+    values = find_values(found["constant"], outline, taken)
+    describer = Describer(source, language, found, comments)
+    units = [
+        *map(describer.describe, definitions),
+        *map(describer.describe_run, runs_of(values, lines.lines, comment_rows, language)),
+    ]
+    return _Reading(units, list(map(rows_of, imports)), comment_rows)

@@ -14,8 +14,10 @@ Match = dict[str, list[tree_sitter.Node]]
 
 _QUERIES = Path(__file__).parent / "queries"
 # By leading capture.
-_ROLES = {name: name for name in ("call", "variable", "comment", "preamble", "test")}
-_ROLES |= {"function": "definition", "class": "definition"}
+_ROLES = {
+    name: name for name in ("call", "variable", "comment", "preamble", "test", "constant", "import")
+}
+_ROLES |= dict.fromkeys(("function", "class", "container"), "definition")
 
 
 def parse(source: bytes, language: Language) -> tree_sitter.Node:

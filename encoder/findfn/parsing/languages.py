@@ -27,8 +27,6 @@ class Language:
     has_macros: bool = False
     # Text that derails the grammar. Group 1 is blanked before parsing.
     noise: bytes | None = None
-    # A file without this pattern defines no function, and is not parsed.
-    sign_of_function: bytes = b""
 
 
 _SCRIPT_WRAPPERS = "export_statement lexical_declaration variable_declaration expression_statement"
@@ -52,7 +50,7 @@ _CPP = Language(
     "tree_sitter_cpp:language",
     "c cpp",
     aliases="c++",
-    wrappers="template_declaration",
+    wrappers="template_declaration type_definition",
     bare_fields=True,
     has_macros=True,
     # The export macro in `class MY_API Widget {` turns the class into a function.
@@ -71,10 +69,16 @@ LANGUAGES = (
         aliases="py",
         interpreters="python pypy uv",
         wrappers="decorated_definition",
-        sign_of_function=rb"def\W|lambda",
         capitalised_constructors=True,
     ),
-    Language("go", ".go", "tree_sitter_go:language", "go", aliases="golang"),
+    Language(
+        "go",
+        ".go",
+        "tree_sitter_go:language",
+        "go",
+        aliases="golang",
+        wrappers="type_declaration const_declaration var_declaration",
+    ),
     Language(
         "javascript",
         ".js .jsx .mjs .cjs",
@@ -90,7 +94,9 @@ LANGUAGES = (
     ),
     _typescript(".ts .mts .cts", "language_typescript"),
     _typescript(".tsx", "language_tsx"),
-    Language("c", ".c .h", "tree_sitter_c:language", "c", has_macros=True, sign_of_function=rb"\{"),
+    Language(
+        "c", ".c .h", "tree_sitter_c:language", "c", has_macros=True, wrappers="type_definition"
+    ),
     _CPP,
     Language(
         "csharp",

@@ -8,6 +8,7 @@ from tree_sitter import Node
 from findfn.parsing.errors import SkippedFileError
 from findfn.parsing.grammar import Match
 from findfn.parsing.names import class_name, declared_name, text_of
+from findfn.parsing.unit import Kind
 
 # A function's words include those of the functions inside it, so work grows with this depth.
 MAX_NESTING = 32
@@ -15,14 +16,16 @@ _MAX_NAME_LENGTH = 200
 # Macros and `#ifdef` branches can make these statements parse as C functions.
 _STATEMENTS = frozenset({"if", "for", "while", "switch"})
 
+_KINDS = {"function": Kind.METHOD, "class": Kind.TYPE, "container": None}
+
 
 @dataclass(slots=True, eq=False)
 class Scope:
-    """A function or a class."""
+    """A definition. One that is of no kind is only a container."""
 
     match: Match
     node: Node
-    is_function: bool
+    kind: Kind | None
     name_node: Node
     name: str
     # The type that a method is declared on from outside, as in Go or `Widget::draw`.
@@ -38,6 +41,10 @@ class Scope:
     apis: tuple[list[str], ...] = ()
 
     @property
+    def is_function(self) -> bool:
+        return self.kind is Kind.METHOD
+
+    @property
     def container(self) -> str:
         return self.owner or (self.parent.name if self.parent else "")
 
@@ -45,12 +52,18 @@ class Scope:
 class Outline:
     def __init__(self, definitions: list[Match]) -> None:
         self.functions: list[Scope] = []
+        self.types: list[Scope] = []
         self._offsets = [0]
         self._innermost: list[Scope | None] = [None]
         stack: list[Scope] = []
         for scope in _scopes(definitions):
             self._close(stack, scope.start)
-            if "declarator" in scope.match and stack and stack[-1].is_function:
+            if (
+                "declarator" in scope.match
+                and scope.is_function
+                and stack
+                and stack[-1].is_function
+            ):
                 # C functions do not nest. Indented, this is a macro such as `LIST_FOREACH(...) {`;
                 # at the margin, the function above it was never closed.
                 if scope.node.start_point.column > 0:
@@ -70,6 +83,8 @@ class Outline:
                 self.functions.append(scope)
             else:
                 scope.class_name = scope.name
+                if scope.kind is Kind.TYPE and scope.name:
+                    self.types.append(scope)
         if stack:
             self._close(stack, stack[0].end)
 
@@ -88,26 +103,30 @@ def _scopes(definitions: list[Match]) -> list[Scope]:
     nodes: set[int] = set()
     bodies: set[int] = set()
     for match in definitions:
-        if scope := _scope(match):
+        capture = (
+            "function" if "function" in match else "class" if "class" in match else "container"
+        )
+        if scope := scope_of(match, _KINDS[capture], match[capture][0]):
             node, body = scope.node.id, match["body"][0].id if "body" in match else 0
             if node not in nodes and not (body and body in bodies):
-                nodes.add(node)
                 bodies.add(body)
                 scopes.append(scope)
+            nodes.add(node)
     return sorted(scopes, key=lambda scope: (scope.start, -scope.end))
 
 
-def _scope(match: Match) -> Scope | None:
-    if "class" in match:
-        node, name_node = match["class"][0], match["name"][0]
-        return Scope(match, node, False, name_node, class_name(name_node), "", *node.byte_range)
+def scope_of(match: Match, kind: Kind | None, node: Node) -> Scope | None:
     owner = match["owner"][0] if "owner" in match else None
     if "declarator" in match:
         name_node, owner, is_function = declared_name(match["declarator"][0])
-        if not is_function or text_of(name_node) in _STATEMENTS:
+        if kind is Kind.METHOD and (not is_function or text_of(name_node) in _STATEMENTS):
+            return None
+        if kind is Kind.VALUE and is_function and node.text and b"=" not in node.text:
             return None
     else:
         name_node = match["name"][0]
+    if kind is Kind.TYPE or kind is None:
+        return Scope(match, node, kind, name_node, class_name(name_node), "", *node.byte_range)
     name = text_of(name_node)[:_MAX_NAME_LENGTH]
     if "(" in name and name_node.type == "operator_cast":
         name = name.partition("(")[0]
@@ -116,5 +135,5 @@ def _scope(match: Match) -> Scope | None:
         name = f"{prefix} {name}" if prefix.isalpha() and name[:1].isalpha() else prefix + name
     if not name.isidentifier():
         name = " ".join(name.strip("\"'`:").split())
-    node, owner_name = match["function"][0], class_name(owner) if owner else ""
-    return Scope(match, node, True, name_node, name, owner_name, *node.byte_range) if name else None
+    owner_name = class_name(owner) if owner else ""
+    return Scope(match, node, kind, name_node, name, owner_name, *node.byte_range) if name else None

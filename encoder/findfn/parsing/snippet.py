@@ -11,7 +11,7 @@ from findfn.parsing.errors import SkippedFileError
 from findfn.parsing.extract import extract_units
 from findfn.parsing.languages import LANGUAGES
 from findfn.parsing.source import normalise
-from findfn.parsing.unit import Unit
+from findfn.parsing.unit import Kind, Unit
 
 # No model reads this far, and it bounds the time that one method can take.
 MAX_SOURCE_LENGTH = 20_000
@@ -55,7 +55,8 @@ def extension_of(language: str) -> str:
 
 def first_method(file: str, language: str) -> Unit | None:
     with suppress(SkippedFileError):
-        return next(iter(extract_units(file, _LANGUAGES[language])), None)
+        units = extract_units(file, _LANGUAGES[language])
+        return next((unit for unit in units if unit.kind is Kind.METHOD), None)
     return None
 
 

@@ -20,9 +20,19 @@ def normalise(text: str) -> bytes:
     return (text.replace("\r\n", "\n").replace("\r", "\n") + "\n").encode(errors="replace")
 
 
+def rows_of(node: Node) -> range:
+    # Some grammars count the newline as part of a comment or a directive.
+    start, (end, column) = node.start_point[0], node.end_point
+    return range(start, end + (column > 0 or end == start))
+
+
 def span_of(source: bytes, first: Node, last: Node) -> Span:
     start = _position(source, first.start_byte, first.start_point)
-    return _new(Span, (start, _position(source, last.end_byte, last.end_point)))
+    end, (line, column) = last.end_byte, last.end_point
+    while not column and line > start.line:
+        end, line = end - 1, line - 1
+        column = end - source.rfind(b"\n", 0, end) - 1
+    return _new(Span, (start, position_in(line, source[end - column : end])))
 
 
 def _position(source: bytes, offset: int, point: Point) -> Position:

@@ -1,5 +1,6 @@
 """What is known about one searchable piece of a file."""
 
+import builtins
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -50,10 +51,17 @@ class Unit:
     code: bytes
     has_body: bool = True
     is_test: bool = False
-    # The other names that it defines, as a run of values does.
+    # The lines above its range that hold its doc comment.
+    lines_above: int = 0
+    # The names that it defines, if it is a run of values or of keys.
     members: Sequence[str] = ()
     # In a notebook: the zero-based cell, and the line of its name within that cell.
     cell: tuple[int, int] | None = None
+
+    @property
+    def rows(self) -> builtins.range:
+        """Its lines, with its doc comment's."""
+        return range(self.range.start.line - self.lines_above, self.range.end.line + 1)
 
     @property
     def words(self) -> list[str]:

@@ -67,10 +67,13 @@ class Features:
         numbers = np.arange(len(methods)) << 32
         calls = np.fromiter(map(call_term, chain.from_iterable(m.api for m in methods)), np.int64)
         pairs.append(numbers.repeat([len(m.api) for m in methods]) | calls)
-        names = chain.from_iterable(name_terms(m.container, m.name) for m in methods)
-        pairs.append(numbers.repeat(2) | np.fromiter(names, np.int64))
+        names = chain.from_iterable(
+            name_terms(m.container, name) for m in methods for name in m.members or [m.name]
+        )
+        sizes = [2 * (len(m.members) or 1) for m in methods]
+        pairs.append(numbers.repeat(sizes) | np.fromiter(names, np.int64))
 
         distinct, counts = np.unique(np.concatenate(pairs), return_counts=True)
-        sizes = np.diff(distinct.searchsorted(numbers), append=len(distinct))
+        kept = np.diff(distinct.searchsorted(numbers), append=len(distinct))
         lengths = np.sum([some.sizes for some in words], 0)
-        return Runs(distinct.astype("<u4"), sizes), counts.clip(max=MAX_COUNT).astype("u1"), lengths
+        return Runs(distinct.astype("<u4"), kept), counts.clip(max=MAX_COUNT).astype("u1"), lengths

@@ -1,8 +1,22 @@
 ; Shared by C and C++.
 (function_definition declarator: (_) @declarator body: (_) @body) @function
 
-(struct_specifier name: (_) @name body: (_)) @class
-(union_specifier name: (_) @name body: (_)) @class
+(struct_specifier name: (_) @name body: (_) @body) @class
+(union_specifier name: (_) @name body: (_) @body) @class
+(enum_specifier name: (_) @name body: (_) @body) @class
+(type_definition type: (_ body: (_) @body) declarator: (_) @declarator) @class
+(type_definition declarator: (_) @declarator) @class
+
+(preproc_def name: (_) @name value: (_)) @constant
+(preproc_function_def name: (_) @name) @constant
+(enumerator name: (_) @name) @constant
+(translation_unit (declaration declarator: (init_declarator) @declarator) @constant)
+(preproc_if (declaration declarator: (init_declarator) @declarator) @constant)
+(preproc_ifdef (declaration declarator: (init_declarator) @declarator) @constant)
+(preproc_else (declaration declarator: (init_declarator) @declarator) @constant)
+(declaration_list (declaration declarator: (init_declarator) @declarator) @constant)
+
+(preproc_include) @import
 
 (call_expression function: (identifier) @callee) @call
 (call_expression function: (field_expression argument: (_) @receiver field: (_) @callee)) @call

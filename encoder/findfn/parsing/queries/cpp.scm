@@ -4,6 +4,12 @@
   @function
 
 (class_specifier name: (_) @name body: (_)) @class
+(alias_declaration name: (_) @name) @class
+(concept_definition name: (_) @name) @class
+
+(field_declaration (storage_class_specifier) declarator: (_) @declarator default_value: (_)) @constant
+
+(using_declaration) @import
 
 (call_expression function: (template_function name: (_) @callee)) @call
 (call_expression

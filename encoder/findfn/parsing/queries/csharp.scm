@@ -16,6 +16,17 @@
 (struct_declaration name: (_) @name) @class
 (interface_declaration name: (_) @name) @class
 (record_declaration name: (_) @name) @class
+(enum_declaration name: (_) @name) @class
+(delegate_declaration name: (_) @name) @class
+
+(enum_member_declaration name: (_) @name) @constant
+(field_declaration
+  (modifier) @_modifier
+  (variable_declaration (variable_declarator name: (_) @name "="))
+  (#any-of? @_modifier "const" "static")) @constant
+(field_declaration (variable_declaration (variable_declarator name: (_) @name "="))) @constant @field
+
+(using_directive) @import
 
 (invocation_expression function: [(identifier) (generic_name)] @callee) @call
 (invocation_expression function: (member_access_expression expression: _ @receiver name: (_) @callee)) @call

@@ -54,11 +54,28 @@
 
 (class_declaration name: (_) @name) @class
 (class name: (_) @name) @class
-(variable_declarator name: (identifier) @name value: [(class !name) (object)] @class)
+(variable_declarator name: (identifier) @name value: (class !name)) @class
+(variable_declarator name: (identifier) @name value: (object) @container)
 (assignment_expression
   left: (member_expression object: (identifier) @name property: (_) @_prototype)
-  right: (object) @class
+  right: (object) @container
   (#eq? @_prototype "prototype"))
+
+(program (_ (variable_declarator name: (identifier) @name value: (_)) @constant))
+(export_statement (_ (variable_declarator name: (identifier) @name value: (_)) @constant))
+(export_statement "default" @name value: [(object) (array)]) @constant
+(program
+  (expression_statement
+    (assignment_expression
+      left: (member_expression property: (_) @name)
+      right: [(object) (array) (string) (number) (regex) (new_expression)]) @constant))
+
+(import_statement) @import
+(export_statement source: (_)) @import
+(variable_declarator
+  value: [(call_expression function: (identifier) @_require)
+          (member_expression object: (call_expression function: (identifier) @_require))]
+  (#eq? @_require "require")) @import
 
 (call_expression function: (identifier) @callee) @call
 (call_expression function: (member_expression object: (_) @receiver property: (_) @callee)) @call

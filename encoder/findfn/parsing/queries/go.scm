@@ -13,7 +13,14 @@
   right: (expression_list . (func_literal body: (_) @body) .)) @function
 (var_spec name: (_) @name value: (expression_list . (func_literal body: (_) @body) .)) @function
 
-(type_spec name: (_) @name type: [(struct_type) (interface_type)]) @class
+(type_spec name: (_) @name) @class
+(type_alias name: (_) @name) @class
+
+(const_spec . name: (_) @name) @constant
+(source_file
+  (var_declaration [(var_spec . name: (_) @name) @constant (_ (var_spec . name: (_) @name) @constant)]))
+
+[(package_clause) (import_declaration)] @import
 
 (call_expression function: (identifier) @callee) @call
 (call_expression function: (selector_expression operand: (_) @receiver field: (_) @callee)) @call

@@ -9,7 +9,14 @@
 (interface_declaration name: (_) @name) @class
 (enum_declaration name: (_) @name) @class
 (record_declaration name: (_) @name) @class
-(object_creation_expression type: (_) @name (class_body) @class)
+(annotation_type_declaration name: (_) @name) @class
+(object_creation_expression type: (_) @name (class_body) @container)
+
+(enum_constant name: (_) @name) @constant
+(constant_declaration declarator: (_ name: (_) @name)) @constant
+(field_declaration declarator: (_ name: (_) @name value: (_))) @constant @field
+
+[(package_declaration) (import_declaration)] @import
 
 (method_invocation !object name: (_) @callee) @call
 (method_invocation object: (_) @receiver name: (_) @callee) @call

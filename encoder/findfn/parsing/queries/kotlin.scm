@@ -12,6 +12,13 @@
 
 (class_declaration name: (_) @name) @class
 (object_declaration name: (_) @name) @class
+(type_alias type: (_) @name) @class
+
+(enum_entry (identifier) @name) @constant
+(source_file (property_declaration (variable_declaration . (identifier) @name)) @constant)
+(class_body (property_declaration (variable_declaration . (identifier) @name)) @constant @field)
+
+[(package_header) (import)] @import
 
 (call_expression . (identifier) @callee) @call
 (call_expression . (navigation_expression . (_) @receiver (identifier) @callee .)) @call

@@ -10,6 +10,19 @@
 (trait_declaration name: (_) @name) @class
 (enum_declaration name: (_) @name) @class
 
+(const_declaration (const_element . (name) @name)) @constant
+(enum_case name: (_) @name) @constant
+(property_declaration (property_element name: (_ (name) @name) default_value: (_))) @constant @field
+(function_call_expression
+  function: (name) @_define
+  arguments: (arguments . (argument (_ (string_content) @name)))
+  (#eq? @_define "define")) @constant
+(program
+  (expression_statement
+    (assignment_expression left: (variable_name (name) @name) right: (array_creation_expression)) @constant))
+
+[(namespace_definition !body) (namespace_use_declaration)] @import
+
 (function_call_expression function: [(name) (qualified_name) (variable_name)] @callee) @call
 (member_call_expression object: (_) @receiver name: (_) @callee) @call
 (nullsafe_member_call_expression object: (_) @receiver name: (_) @callee) @call

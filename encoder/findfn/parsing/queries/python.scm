@@ -1,6 +1,14 @@
 (function_definition name: (_) @name body: (_) @body @docstring) @function
 (assignment . left: (identifier) @name right: (lambda body: (_) @body)) @function
-(class_definition name: (_) @name) @class
+(class_definition name: (_) @name body: (_) @docstring) @class
+(type_alias_statement left: (_) @name) @class
+
+(module (expression_statement (assignment . left: (identifier) @name right: (_)) @constant))
+(class_definition
+  body: (block (expression_statement (assignment . left: (identifier) @name right: (_)) @constant @field)))
+
+[(import_statement) (import_from_statement) (future_import_statement)] @import
+(module (expression_statement (assignment . left: (identifier) @_all (#eq? @_all "__all__")) @import))
 
 (call . function: (identifier) @callee) @call
 (call . function: (attribute . object: (_) @receiver attribute: (_) @callee)) @call

@@ -15,6 +15,13 @@
 
 (class name: (_) @name) @class
 (module name: (_) @name) @class
+(assignment
+  left: (constant) @name
+  right: (call receiver: (constant) @_maker (#any-of? @_maker "Class" "Struct" "Data" "Module"))) @class
+
+(assignment left: [(constant) @name (scope_resolution scope: (_) @owner name: (_) @name)]) @constant
+
+(program (call !receiver method: (_) @_require (#any-of? @_require "require" "require_relative")) @import)
 
 (call !receiver method: (_) @callee) @call
 (call receiver: (_) @receiver method: (_) @callee) @call

@@ -2,9 +2,20 @@
 (trait_item body: (_ (function_signature_item name: (_) @name) @function))
 (let_declaration pattern: (identifier) @name value: (closure_expression body: (_) @body)) @function
 
-(impl_item type: (_) @name) @class
+(impl_item type: (_) @name) @container
 (trait_item name: (_) @name) @class
 (struct_item name: (_) @name) @class
+(enum_item name: (_) @name) @class
+(union_item name: (_) @name) @class
+(source_file (type_item name: (_) @name) @class)
+(mod_item body: (_ (type_item name: (_) @name) @class))
+
+(const_item name: (_) @name) @constant
+(static_item name: (_) @name) @constant
+(enum_variant name: (_) @name) @constant
+(macro_definition name: (_) @name) @constant
+
+[(use_declaration) (extern_crate_declaration) (mod_item !body)] @import
 
 (call_expression
   function: [(identifier) @callee

@@ -6,6 +6,13 @@
 
 (abstract_class_declaration name: (_) @name) @class
 (interface_declaration name: (_) @name) @class
+(enum_declaration name: (_) @name) @class
+(type_alias_declaration name: (_) @name) @class
+
+(enum_body name: (_) @name @constant)
+(enum_assignment name: (_) @name) @constant
+(public_field_definition name: (_) @name value: (_)) @constant @field
+(internal_module body: (_ (_ (variable_declarator name: (identifier) @name value: (_)) @constant)))
 
 (variable_declarator name: (identifier) @variable type: (_) @type)
 (variable_declarator name: (identifier) @variable !type value: [(new_expression) (this)] @value)
