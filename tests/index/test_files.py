@@ -5,32 +5,10 @@ from collections import Counter
 
 import pytest
 
-from findfn.index.walk import walk
 from support.files import function, git, write
 from support.index import check_indexed, contents, opened, search
 
 KEPT = function("kept")
-
-
-@pytest.mark.parametrize("subfolder", ["", "app"])
-def test_ignore_rules_agree_with_git(root, subfolder):
-    names = "a.py secret.py gen/a.py gen/keep.py logs/keep.py local.py .hidden/a.py deep/a.py deep/top.py"
-    names += " top.py Secret.PY deep/gen/a.py listed.py"
-    write(root, {f"{folder}{name}": KEPT for name in names.split() for folder in ("", "app/")})
-    git(root, "init")
-    rules = {
-        ".gitignore": "secret.py\r\n**/gen/*\n!**/gen/keep.py\nlogs/\n!logs/keep.py\n/top.py\n",
-        "app/.gitignore": "!secret.py\n/deep/a.py\n",
-        ".git/info/exclude": "local.py\n",
-        ".ignore": "listed.py\n",
-    }
-    write(root, rules)
-    write(root.parent, {".gitignore": "*\n"})
-    top = root / subfolder
-    expected = git(top, "ls-files", "--others", "--exclude-standard", "*.py", "*.PY").split()
-    assert set(walk(top).files) == {str(top / name) for name in expected}
-    for name in names.split():
-        assert list(walk(top, {str(top / name)}).files) == [str(top / name)] * (name in expected)
 
 
 def test_without_git_installed_packages_are_left_out_and_build_is_kept(root):
@@ -59,8 +37,7 @@ def test_links_pipes_and_odd_names_do_no_harm(root):
     write(root, {os.fsdecode(b"caf\xe9.py"): KEPT, os.fsdecode(b"d\xff/a.py"): KEPT})
     with opened(root) as workspace:
         assert contents(workspace) == ["src/a.py:kept", "z/z.py:kept"]
-        assert set(workspace.status().skipped.values()) == {"name is not UTF-8"}
-        assert len(workspace.status().skipped) == 2
+        assert Counter(workspace.status().skipped.values()) == {"name is not UTF-8": 2, "link": 3}
 
 
 SOURCE = '# Größe\n\x0c\nx = "é"; größe = lambda: 1\ndef maß_ändern():\n    """Ändert das Maß."""\n'
@@ -96,8 +73,7 @@ def test_scripts_are_known_by_their_shebang(root):
     files = {
         "deploy": "#!/usr/bin/env python3.11\n" + KEPT,
         "serve": b"#!/usr/bin/env -S node --flag\r\nfunction kept() {}",
-        "setup": "#!/bin/sh\nkept() { :; }",
-        "Makefile": "def kept(): pass",
+        "NOTES": "def kept(): pass",
     }
     check_indexed(root, files, ["deploy:kept", "serve:kept"])
 

@@ -19,7 +19,7 @@ def search(workspace, text, **params):
     return workspace.search(Query.parse({"query": text, **params}))
 
 
-def contents(workspace):
+def contents(workspace, kinds=("method",)):
     """`path:name` of every method, read without a search, which would check the files itself."""
     catalog = workspace._parts.catalog
     with catalog.lock:
@@ -27,6 +27,7 @@ def contents(workspace):
             f"{entry.path}:{catalog.details(slot).name}"
             for entry in catalog.files.values()
             for slot in range(entry.slots.start, entry.slots.stop)
+            if catalog.details(slot).kind in kinds
         )
 
 

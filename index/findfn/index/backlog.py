@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable
 
 from findfn.index.jobs import Job
 
-# Large batches cost less for each method, but a save waits behind them.
+# Large batches cost less for each unit, but a save waits behind them.
 _BATCH_SECONDS = 0.8
 _LEAST_BYTES, _MOST_BYTES = 20_000, 500_000
 _MOST_FILES = 200
@@ -35,7 +35,7 @@ class Backlog:
         self._jobs.pop(file, None)
 
     def take(self, busy: Collection[str]) -> list[Job]:
-        """A `busy` file waits its turn, or its new methods would be embedded twice."""
+        """A `busy` file waits its turn, or its new units would be embedded twice."""
         batch: list[Job] = []
         room = min(self._batch_bytes, _LEAST_BYTES + _BYTES_FOR_EACH_WAITING_FILE * len(self))
         for file, job in self._jobs.items():

@@ -2,6 +2,8 @@
 
 import hashlib
 import logging
+import os
+import time
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path, PurePosixPath
@@ -26,6 +28,8 @@ from findfn.parsing.source import decode
 
 _log = logging.getLogger(__name__)
 _MAX_LEXICON = 200_000
+_REWRITE_SECONDS = 0.1
+_MOST_READS = 10
 
 
 @cache
@@ -105,8 +109,7 @@ def _read(job: Job, previous: Record | None) -> _Draft:
         data = job.text.encode(errors="replace")
     else:
         try:
-            with open(job.file, "rb", buffering=0) as file:
-                data = file.read()
+            data = _read_whole(job.file)
         except OSError:
             return _Draft(record._replace(skipped="unreadable"))
     digest = hashlib.sha256(data).digest()
@@ -122,3 +125,16 @@ def _read(job: Job, previous: Record | None) -> _Draft:
         return _Draft(Record(job.path, job.stamp, digest, "parser crashed"))
     record = Record(job.path, job.stamp, digest, "", parsed.language)
     return _Draft(record, parsed, data) if parsed.units else _Draft(record)
+
+
+def _read_whole(path: str) -> bytes:
+    """A file that is being rewritten is empty or cut short for a moment, which is waited out."""
+    for _ in range(_MOST_READS):
+        with open(path, "rb", buffering=0) as file:
+            data = file.read()
+            status = os.fstat(file.fileno())
+        is_whole = 0 < len(data) == status.st_size
+        if is_whole or not 0 <= time.time() - status.st_mtime < _REWRITE_SECONDS:
+            break
+        time.sleep(_REWRITE_SECONDS / _MOST_READS)
+    return data

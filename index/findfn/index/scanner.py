@@ -1,18 +1,26 @@
 """Compare dirty paths with what was last seen there."""
 
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 
 from findfn.index.inbox import News
 from findfn.index.jobs import Job
 from findfn.index.settings import Settings
+from findfn.index.stamps import Stamps
 from findfn.index.store import Store
-from findfn.index.walk import RULE_FILES, Listing, Stamp, is_shut_out, is_within, walk
-from findfn.parsing.languages import detect
+from findfn.index.walk import RULE_FILES, Listing, Tree, is_within
+from findfn.index.watcher import Watchlist
+from findfn.parsing.file_types import reason_to_skip
+
+_UNTITLED = "untitled:"
+_MOST_QUIET = 10_000
+# The stamp of a file that is skipped unopened. It is constant, so writes to one change nothing.
+_UNREAD = (0,)
 
 
 @dataclass
@@ -30,50 +38,46 @@ class Scanner:
 
     def __init__(self, stores: Mapping[Path, Store], settings: Settings) -> None:
         self.seen: dict[str, Job] = {}
-        self.folders: set[str] = set()
+        self.folders = Watchlist()
         self._stores = stores
-        self._roots = sorted(stores, key=lambda root: -len(root.parts))
         self._settings = settings
-        self._shut_out: set[str] = set()
         self._buffer_versions = count()
+
+    @cached_property
+    def _trees(self) -> dict[Path, Tree]:
+        # Made at the first scan, while the snapshot loads, as they wait for git.
+        return {root: Tree(root, self._stores, self._settings.exclude) for root in self._stores}
 
     def scan(self, news: News) -> Differences:
         named = news.changed | news.suspected
-        dirty = named | {os.path.dirname(p) for p in named if os.path.basename(p) in RULE_FILES}
-        shut_out = {str(root) for root in self._roots if is_shut_out(root)}
-        dirty |= shut_out ^ self._shut_out
-        self._shut_out = shut_out
-        if dirty.isdisjoint(self.folders):
-            before = [path for path in dirty if path in self.seen]
-        else:
-            before = [file for file in self.seen if is_within(file, dirty)]
-            self.folders = {folder for folder in self.folders if not is_within(folder, dirty)}
+        dirty = self._widen(named)
+        before = self._forget(dirty, named)
+        buffers = {file: text for file, text in news.buffers.items() if is_within(file, dirty)}
 
         differences = Differences()
-        found: dict[str, Job] = {}
-        for root in self._roots:
-            listing = self._list(root, dirty)
-            self.folders |= listing.folders
+        found = {job.file: job for job in self._rootless(buffers)}
+        sources = Stamps()
+        for root, tree in self._trees.items():
+            listing = self._list(root, dirty, buffers)
             differences.consulted += listing.consulted
-            found |= self._jobs(root, listing.files)
-            for path, unread in self._jobs(root, dict.fromkeys(listing.skipped, (0,))).items():
-                found[path] = unread._replace(skipped=listing.skipped[path])
-        for file, text in news.buffers.items():
-            if not is_within(file, dirty):
+            found |= self._jobs(root, listing)
+            sources.update(tree.scopes.sources)
+        self.folders.sources = sources
+        for file, text in buffers.items():
+            if not (job := found.get(file)) or job.skipped:
                 continue
-            if file in found and _matches_disk(file, text):
+            if job.stamp and _matches_disk(file, text):
                 differences.saved_buffers[file] = text
-            elif job := found.get(file) or self._new_buffer(file, text):
-                last = self.seen.get(file)
+            elif (last := self.seen.get(file)) and last.text == text:
+                found[file] = last
+            else:
                 stamp = (len(text), next(self._buffer_versions))
-                found[file] = (
-                    last if last and last.text == text else job._replace(stamp=stamp, text=text)
-                )
+                found[file] = job._replace(stamp=stamp, text=text)
 
         differences.removed = [self.seen.pop(file) for file in before if file not in found]
         for file, job in found.items():
             if job.stamp[0] > self._settings.max_file_size:
-                job = found[file] = job._replace(skipped="too large")
+                job = found[file] = job._replace(stamp=_UNREAD, skipped="too large")
             if self.seen.get(file) != job:
                 differences.changed.append(job)
             elif file in named and job.text is None and not job.skipped:
@@ -81,31 +85,55 @@ class Scanner:
         self.seen |= found
         return differences
 
-    def _list(self, root: Path, dirty: Collection[str]) -> Listing:
-        only: set[str] | None = {path for path in dirty if is_within(path, [str(root)])}
-        if is_within(str(root), dirty):
-            only = None
-        elif not only:
+    def _widen(self, named: set[str]) -> set[str]:
+        """These paths, and all that changed rules bear on."""
+        dirty = named | {os.path.dirname(p) for p in named if os.path.basename(p) in RULE_FILES}
+        for tree in self._trees.values():
+            dirty |= tree.scopes.refresh()
+        return dirty | {root for root in map(str, self._trees) if is_within(root, dirty)}
+
+    def _forget(self, dirty: set[str], named: set[str]) -> list[str]:
+        """Take what is dirty off the watchlist. Returns the dirty files that were seen before."""
+        watched = self.folders
+        has_folders = not dirty.isdisjoint(watched.folders)
+        if has_folders or dirty != named or len(watched.quiet) > _MOST_QUIET:
+            watched.quiet = set()
+        watched.quiet -= dirty
+        if not has_folders:
+            return [path for path in dirty if path in self.seen]
+        watched.folders = {folder for folder in watched.folders if not is_within(folder, dirty)}
+        return [file for file in self.seen if is_within(file, dirty)]
+
+    def _list(self, root: Path, dirty: Collection[str], buffers: Collection[str]) -> Listing:
+        only = None if str(root) in dirty else {p for p in dirty if is_within(p, [str(root)])}
+        if only == set():
             return Listing()
-        return walk(root, only, self._roots, self._settings.exclude)
+        listing = self._trees[root].walk(only, [f for f in buffers if not os.path.lexists(f)])
+        self.folders.folders |= listing.folders
+        if only:
+            unread = (path for path, reason in listing.skipped.items() if reason != "unreadable")
+            self.folders.quiet |= {*listing.left_out, *unread}
+        return listing
 
-    def _jobs(self, root: Path, stamps: Mapping[str, Stamp]) -> dict[str, Job]:
-        start, store = len(os.path.join(root, "")), self._stores.get(root)
-        return {
+    def _jobs(self, root: Path, listing: Listing) -> dict[str, Job]:
+        start, store = len(os.path.join(root, "")), self._stores[root]
+        jobs = {
             file: Job(file, file[start:].replace(os.sep, "/"), stamp, store)
-            for file, stamp in stamps.items()
+            for file, stamp in listing.files.items()
         }
+        for file, reason in listing.skipped.items():
+            jobs[file] = Job(file, file[start:].replace(os.sep, "/"), _UNREAD, None, reason)
+        return jobs
 
-    def _new_buffer(self, file: str, text: str) -> Job | None:
-        """A buffer that the walk did not find: never saved, or open without any folder."""
-        path = Path(file)
-        if not detect(path, text):
-            return None
-        if not self._roots:
-            return self._jobs(path.parent, {file: ()})[file]
-        if os.path.lexists(file) or str(path.parent) not in self.folders:
-            return None
-        return self._jobs(next(filter(path.is_relative_to, self._roots)), {file: ()})[file]
+    def _rootless(self, buffers: Collection[str]) -> Iterator[Job]:
+        """The buffers that no walk comes to: untitled, or open without any folder."""
+        for file in buffers:
+            if file.startswith(_UNTITLED):
+                if not reason_to_skip(path := file.removeprefix(_UNTITLED)):
+                    yield Job(file, path, (), None)
+            # The folder's name counts too, as in `.docker/config.json`.
+            elif not self._trees and not reason_to_skip("/".join(Path(file).parts[1:][-2:])):
+                yield Job(file, os.path.basename(file), (), None)
 
 
 def _matches_disk(file: str, text: str) -> bool:

@@ -1,5 +1,6 @@
 """Answer queries from the catalog, with hits that are true of the files as they are now."""
 
+import math
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -11,10 +12,12 @@ from findfn.index.hit import ColumnUnit, Hit
 from findfn.index.inbox import Inbox
 from findfn.index.query import Query
 from findfn.index.ranking import Ranker, Ranking
-from findfn.index.walk import stamp_of
+from findfn.index.stamps import Stamp, stamp_of
 from findfn.parsing.errors import FindfnError
+from findfn.parsing.unit import Position
 
 _SETTLE_SECONDS = 1.0
+_MOST_ROUNDS = 3
 _LONG_METHOD_LINES = 15
 
 
@@ -45,15 +48,15 @@ class Searcher:
     def similar(
         self, file: str, line: int, column: int | None, unit: ColumnUnit, query: Query
     ) -> list[Hit]:
-        """Methods like the innermost one at a position, within the query's filters."""
+        """Units like the innermost one at a position, within the query's filters."""
         catalog = self._catalog
         if (entry := catalog.files.get(file)) and self._is_stale(entry):
             self._inbox.changed([file])
 
         def rank() -> Ranking:
-            slot = self._method_at(file, line, column, unit)
+            slot = self._unit_at(file, line, column, unit)
             allowed = self._allowed(query)
-            # The functions around and inside it share its text, which is no likeness worth showing.
+            # The units around and inside it share its text, which is no likeness worth showing.
             start, end = catalog.details(slot).range
             for other in _slots(catalog.files[file]):
                 span = catalog.details(other).range
@@ -62,7 +65,7 @@ class Searcher:
 
         return self._fresh_hits(rank, query.limit)
 
-    def _method_at(self, file: str, line: int, column: int | None, unit: ColumnUnit) -> int:
+    def _unit_at(self, file: str, line: int, column: int | None, unit: ColumnUnit) -> int:
         entry = self._catalog.files.get(file)
         if entry is None or entry.skipped:
             reason = entry.skipped if entry else "not yet read, ignored, or outside the workspace"
@@ -70,39 +73,55 @@ class Searcher:
         spans = {slot: self._catalog.details(slot).range for slot in _slots(entry)}
         on_line = [slot for slot, span in spans.items() if span.start.line <= line <= span.end.line]
         if not on_line:
-            raise FindfnError(f"there is no method at line {line + 1} of {entry.path}")
+            raise FindfnError(f"there is no code at line {line + 1} of {entry.path}")
 
         def holds_column(slot: int) -> bool:
             start, end = ((point.line, getattr(point, unit)) for point in spans[slot])
             return column is None or start <= (line, column) <= end
 
-        return max(on_line, key=lambda slot: (holds_column(slot), slot))
+        def depth(slot: int) -> tuple[bool, Position, int, int]:
+            start, end = spans[slot]
+            return holds_column(slot), start, -end.line, -end.utf8
+
+        return max(on_line, key=depth)
 
     def _fresh_hits(self, rank: Callable[[], Ranking], limit: int) -> list[Hit]:
         """A file that changed unannounced is read again. If that takes long, it is left out."""
-        for _ in range(2):
+        # Each stale file's indexed stamp, and its ctime when it was found so. Some files never hold
+        # still, so any version from then on will do.
+        wanted: dict[str, tuple[Stamp, float]] = {}
+
+        def is_recent(entry: IndexedFile) -> bool:
+            old, ctime = wanted.get(entry.file, (entry.stamp, 0))
+            return not entry.is_buffer and entry.stamp != old and entry.stamp[2] >= ctime
+
+        for _ in range(_MOST_ROUNDS):
             self._inbox.settle(_SETTLE_SECONDS)
-            hits, stale = [], set()
+            hits, stale = [], dict[str, Stamp]()
             with self._catalog.lock:
                 slots, scores, best_lines = rank()
                 for slot, score in zip(slots.tolist(), scores.tolist(), strict=True):
                     entry = self._catalog.owner(slot)
-                    if entry.file in stale or self._is_stale(entry):
-                        stale.add(entry.file)
+                    if entry.file in stale or (self._is_stale(entry) and not is_recent(entry)):
+                        stale[entry.file] = entry.stamp
                         continue
                     hits.append(self._hit(slot, score, best_lines.get(slot)))
                     if len(hits) == limit:
                         break
-            if not stale:
+            if not (new := stale.keys() - wanted.keys()):
                 break
-            self._inbox.changed(stale)
+            wanted |= {file: (stale[file], _ctime(file)) for file in new}
+            self._inbox.changed(new)
         return hits
 
     def _hit(self, slot: int, score: float, best_line: int | None) -> Hit:
-        entry, method = self._catalog.owner(slot), self._catalog.details(slot)
-        is_long = method.range.end.line - method.range.start.line >= _LONG_METHOD_LINES
-        line = method.range.start.line + best_line if is_long and best_line else None
-        return Hit(entry.file, entry.language, round(score, 5), method, line)
+        entry, unit = self._catalog.owner(slot), self._catalog.details(slot)
+        first, last = unit.range.start.line, unit.range.end.line
+        if unit.kind == "method":
+            line = first + best_line if best_line and last - first >= _LONG_METHOD_LINES else None
+        else:
+            line = min(first + best_line, last) if best_line is not None and last > first else None
+        return Hit(entry.file, entry.language, round(score, 5), unit, line)
 
     def _is_stale(self, entry: IndexedFile) -> bool:
         if self._inbox.is_urgent(entry.file):
@@ -111,6 +130,13 @@ class Searcher:
             return not entry.is_buffer and stamp_of(os.lstat(entry.file)) != entry.stamp
         except OSError:
             return True
+
+
+def _ctime(file: str) -> float:
+    try:
+        return os.lstat(file).st_ctime_ns
+    except OSError:
+        return math.inf
 
 
 def _slots(entry: IndexedFile) -> range:

@@ -2,45 +2,33 @@
 
 import os
 import re
-import stat
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from pathlib import Path
 
-import rignore
-from pathspec import GitIgnoreSpec
-
-from findfn.parsing.languages import detect, may_be_source
+from findfn.index.ignore import Rule, Rules
+from findfn.index.scope import Scope, Scopes
+from findfn.index.stamps import Stamp, stamp_of
+from findfn.parsing.file_types import reason_to_skip
 
 _NEVER = frozenset({".git", ".hg", ".svn", ".jj", "node_modules", "__pycache__"})
-_UNDECODED = re.compile("[\udc80-\udcff]")
-_ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
+_UNDECODED = re.compile("[\ud800-\udfff]")
+_ENVIRONMENT_MARKERS = frozenset({"pyvenv.cfg", "conda-meta"})
+_BARE_REPOSITORY = frozenset({"HEAD", "objects", "refs"})
 # A change to one of these alters what belongs in the index from its folder down.
 RULE_FILES = frozenset({".gitignore", ".git", *_ENVIRONMENT_MARKERS})
-
-
-# Size, mtime, ctime and inode. It changes whenever a file's content may have: ctime shows an edit
-# that restores mtime.
-Stamp = tuple[int, ...]
 
 
 @dataclass
 class Listing:
     files: dict[str, Stamp] = field(default_factory=dict)
     folders: set[str] = field(default_factory=set)
-    # Files and folders that cannot be read, with the reason.
+    # Files and folders that belong to the project but are not read, with the reason.
     skipped: dict[str, str] = field(default_factory=dict)
-    # Other files whose text decided the listing: rules, and those that might have been scripts.
+    # Those that are no part of it, with the rule that says so. Nothing under them is listed.
+    left_out: dict[str, str] = field(default_factory=dict)
+    # The `.gitignore` files that were read.
     consulted: list[str] = field(default_factory=list)
-
-
-def stamp_of(status: os.stat_result) -> Stamp:
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
-
-
-def repository_of(folder: Path) -> Path | None:
-    return next((up for up in (folder, *folder.parents) if os.path.exists(up / ".git")), None)
 
 
 def is_within(path: str, folders: Collection[str]) -> bool:
@@ -52,172 +40,125 @@ def is_within(path: str, folders: Collection[str]) -> bool:
     return True
 
 
-def walk(
-    root: Path,
-    only: Collection[str] | None = None,
-    other_roots: Collection[Path] = (),
-    exclude: Sequence[str] = (),
-) -> Listing:
-    """The source files and the folders under `root` that no rule leaves out.
-
-    `only` narrows the walk to some files and folders, still under the rules of those above them.
-    """
-    walker = _Walker(root, only, other_roots, exclude)
-    # Listed even while it is missing, so that its return is noticed.
-    walker.listing.folders.add(str(root))
-    if not walker.enter(str(root)):
-        return walker.listing
-    if repository_of(root):
-        walker.follow_rules(str(root), in_repository=True)
-    else:
-        walker.descend(own_rules_count=not is_shut_out(root))
-    return walker.listing
+def walk(root: Path, only: Collection[str] | None = None, exclude: Sequence[str] = ()) -> Listing:
+    """The files and the folders under `root`, by what becomes of them."""
+    return Tree(root, exclude=exclude).walk(only)
 
 
-def is_shut_out(root: Path) -> bool:
-    """Whether its `.gitignore` ignores all that it shows, as in Debian's copy of Linux.
+class Tree:
+    """One root, to be walked many times."""
 
-    Outside a repository, such rules were written for another checkout, and are not followed.
-    """
-    try:
-        lines = (root / ".gitignore").read_text("utf-8-sig", "replace").splitlines()
-        if {"*", "/*"}.isdisjoint(lines):
-            return False
-        with os.scandir(root) as entries:
-            names = [entry.name + "/" * entry.is_dir() for entry in entries]
-        rules = _rules(tuple(lines))
-    except (OSError, ValueError, re.error):
-        return False
-    return all(name.startswith(".") or rules.match_file(name) for name in names)
-
-
-class _Walker:
     def __init__(
-        self,
-        root: Path,
-        only: Collection[str] | None,
-        other_roots: Collection[Path],
-        exclude: Sequence[str],
+        self, root: Path, roots: Collection[Path] = (), exclude: Sequence[str] = ()
     ) -> None:
-        self.listing = Listing()
-        self._root, self._only = root, only
-        self._other_roots = set(map(str, other_roots))
-        self._on_the_way = {str(parent) for path in only or () for parent in Path(path).parents}
-        self._excluded = _rules(tuple(exclude)) if exclude else None
-        # The folders and possible sources in the folders entered, until their turn comes.
-        self._entries: dict[str, os.DirEntry[str]] = {}
-        # The folders entered that have rules of their own.
-        self._ruled: set[str] = set()
+        self._root = str(root.absolute())
+        self._start = len(os.path.join(self._root, ""))
+        self._roots = {self._root, *map(str, roots)}
+        self._excluded = Rules().plus("", self._root, "\n".join(exclude).encode(errors="replace"))
+        self.scopes = Scopes(root.absolute(), self._roots)
 
-    def descend(self, own_rules_count: bool) -> None:
-        """Outside a repository. rignore is slower, so it takes over only where rules begin."""
-        root = str(self._root)
-        if own_rules_count and root in self._ruled:
-            self.follow_rules(root, in_repository=False)
-            return
-        while self._entries:
-            path, entry = self._entries.popitem()
-            waiting = len(self._entries)
-            if self._take(entry) and path in self._ruled:
-                self.follow_rules(path, in_repository=False)
-                # What is left of that folder is ignored.
-                while len(self._entries) > waiting:
-                    self._entries.popitem()
+    def walk(self, only: Collection[str] | None = None, unsaved: Collection[str] = ()) -> Listing:
+        """`only` narrows the walk to some files and folders, still under the rules above them.
 
-    def follow_rules(self, folder: str, in_repository: bool) -> None:
-        entries = rignore.walk(
-            Path(folder),
-            ignore_hidden=False,
-            read_ignore_files=False,
-            read_parents_ignores=in_repository,
-            require_git=in_repository,
-            should_exclude_entry=self._is_done_with,
-        )
-        while True:
-            try:
-                next(entries)
-            except StopIteration:
-                return
-            except (OSError, ValueError):
-                # An entry that vanished, or a broken rule. The walk can go on.
+        `unsaved` files are listed as if they were on disk, with an empty stamp.
+        """
+        # The root is listed even while it is missing, so that its return is noticed.
+        listing = Listing(folders={self._root})
+        on_the_way = _with_parents(only or ())
+        waiting = [(self._root, self.scopes.of_root)]
+        while waiting:
+            folder, outer = waiting.pop()
+            if not (entered := self._enter(folder, outer, listing)):
                 continue
+            scope, entries = entered
+            paths = [
+                (entry.path, entry.is_dir(follow_symlinks=False)) for entry in entries.values()
+            ]
+            paths += [(f, False) for f in unsaved if os.path.dirname(f) == folder]
+            if only is not None and not is_within(folder, only):
+                paths = [each for each in paths if each[0] in on_the_way]
+            ignored = scope.ignoring(paths)
+            self._leave_out(paths, scope, ignored, listing)
+            start = len(os.path.join(folder, ""))
+            for path, is_folder in paths:
+                name = path[start:]
+                if name in _NEVER:
+                    listing.left_out[path] = f"inside {name}"
+                elif path in listing.left_out or path in self._roots:
+                    continue
+                elif not name.isascii() and _UNDECODED.search(name):
+                    listing.skipped[path] = "name is not UTF-8"
+                elif is_folder:
+                    waiting.append((path, scope._replace(ignored_by=ignored.get(path))))
+                else:
+                    self._add_file(path, entries.get(name), listing)
+        return listing
 
-    def enter(self, folder: str) -> bool:
+    def _enter(
+        self, folder: str, outer: Scope, listing: Listing
+    ) -> tuple[Scope, dict[str, os.DirEntry[str]]] | None:
         try:
             with os.scandir(folder) as found:
                 entries = {entry.name: entry for entry in found}
-        except PermissionError:
-            self.listing.skipped[folder] = "unreadable"
-            return False
-        except OSError:
-            return False
-        if _is_foreign(folder, entries) and folder != str(self._root):
-            return False
-        self.listing.folders.add(folder)
-        if ".gitignore" in entries or ".git" in entries:
-            self._ruled.add(folder)
+        except OSError as error:
+            if isinstance(error, PermissionError):
+                listing.skipped[folder] = "unreadable"
+            return None
+        scope = outer
+        if folder != self._root:
+            if not entries.keys().isdisjoint(_ENVIRONMENT_MARKERS):
+                listing.left_out[folder] = "inside a Python environment"
+                return None
+            if not (own := self.scopes.of_checkout(folder, outer) if ".git" in entries else outer):
+                listing.left_out[folder] = "inside a nested git worktree"
+                return None
+            scope = own.plus_gitignore(folder) if ".gitignore" in entries else own
+        listing.folders.add(folder)
         if ".gitignore" in entries:
-            self.listing.consulted.append(entries[".gitignore"].path)
-        for name, entry in entries.items():
-            if not (may_be_source(name) or entry.is_dir(follow_symlinks=False)):
-                continue
-            if self._only is not None and not self._is_wanted(entry.path):
-                continue
-            if name.isascii() or not _UNDECODED.search(name):
-                self._entries[entry.path] = entry
-            # rignore passes over such names without showing them to us.
-            elif detect(Path(name)) or entry.is_dir():
-                self.listing.skipped[entry.path] = "name is not UTF-8"
-        return True
+            listing.consulted.append(entries[".gitignore"].path)
+        if entries.keys() >= _BARE_REPOSITORY:
+            # People keep worktrees in one. The rest is git's own.
+            for name in [n for n in entries if not os.path.exists(f"{entries[n].path}/.git")]:
+                listing.left_out[entries.pop(name).path] = "inside a bare git repository"
+        return scope, entries
 
-    def _is_done_with(self, path: Path) -> bool:
-        """Called for each entry that git would not ignore."""
-        entry = self._entries.pop(str(path), None)
-        return entry is None or not self._take(entry)
+    def _leave_out(
+        self,
+        paths: list[tuple[str, bool]],
+        scope: Scope,
+        ignored: dict[str, tuple[str, Rule]],
+        listing: Listing,
+    ) -> None:
+        for path, (source, rule) in ignored.items():
+            if os.path.basename(path) not in _NEVER and not scope.tracks(path):
+                place = source.removeprefix(os.path.join(self._root, ""))
+                listing.left_out[path] = f"ignored by {place}:{rule.line}: {rule.text}"
+        for path, (_, rule) in self._excluded.ignoring(paths).items():
+            listing.left_out[path] = f"excluded by the exclude setting: {rule.text}"
 
-    def _take(self, entry: os.DirEntry[str]) -> bool:
-        """List a file, or enter a folder. True if it entered one."""
-        path, name, is_folder = entry.path, entry.name, entry.is_dir(follow_symlinks=False)
-        if self._excluded and self._excluded.match_file(
-            Path(path).relative_to(self._root).as_posix() + "/" * is_folder
-        ):
-            return False
-        if is_folder:
-            return name not in _NEVER and path not in self._other_roots and self.enter(path)
-        try:
-            status = os.lstat(path)
-        except OSError:
-            return False
-        if stat.S_ISREG(status.st_mode):
-            has_extension = 0 < name.rfind(".") < len(name) - 1
-            if has_extension or detect(Path(name), _first_line(path)):
-                self.listing.files[path] = stamp_of(status)
+    def _add_file(self, path: str, entry: os.DirEntry[str] | None, listing: Listing) -> None:
+        if entry and not entry.is_file(follow_symlinks=False):
+            if entry.is_symlink():
+                listing.skipped[path] = "link"
             else:
-                self.listing.consulted.append(path)
-        return False
-
-    def _is_wanted(self, path: str) -> bool:
-        return path in self._on_the_way or is_within(path, self._only or ())
-
-
-@lru_cache(16)
-def _rules(lines: tuple[str, ...]) -> GitIgnoreSpec:
-    return GitIgnoreSpec.from_lines(lines)
-
-
-def _is_foreign(folder: str, names: Collection[str]) -> bool:
-    """A virtual environment, or a second checkout of the same repository."""
-    if any(map(names.__contains__, _ENVIRONMENT_MARKERS)):
-        return True
-    if ".git" not in names:
-        return False
-    link = os.path.join(folder, ".git")
-    return os.path.isfile(link) and Path(_first_line(link)).parent.name == "worktrees"
+                listing.left_out[path] = "not a regular file"
+        elif reason := reason_to_skip(path[self._start :].replace(os.sep, "/")):
+            if entry:
+                listing.skipped[path] = reason
+        elif entry:
+            try:
+                listing.files[path] = stamp_of(os.lstat(path))
+            except OSError as error:
+                if isinstance(error, PermissionError):
+                    listing.skipped[path] = "unreadable"
+        else:
+            listing.files[path] = ()
 
 
-def _first_line(path: str) -> str:
-    try:
-        with open(path, "rb", buffering=0) as file:
-            return file.read(4096).partition(b"\n")[0].decode("utf-8-sig", "replace")
-    except OSError:
-        return ""
+def _with_parents(paths: Collection[str]) -> set[str]:
+    found: set[str] = set()
+    for path in paths:
+        while path not in found:
+            found.add(path)
+            path = os.path.dirname(path)
+    return found

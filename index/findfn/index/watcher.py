@@ -5,15 +5,17 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Sequence
+from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from findfn.index.walk import repository_of
+from findfn.index.stamps import Stamps
+from findfn.index.walk import RULE_FILES, is_within
 
 if TYPE_CHECKING:
-    from watchfiles._rust_notify import RustNotify
+    from watchfiles import Change
 
 _log = logging.getLogger(__name__)
 
@@ -25,13 +27,23 @@ _FLOOD = 2000
 _POLL_SECONDS = 1.0
 # Setting watches holds up every thread, so the first answers go before it.
 _FIRST_PAUSE_SECONDS = 0.2
-# watchfiles wakes at each step to look for events, so steps lengthen after this much quiet.
+# watchfiles wakes at each step to look for events, so after this much quiet it is left to doze.
 _ALERT_SECONDS = 5
+_DOZE_SECONDS = 0.25
 _RETRY_SECONDS = 30.0
-_DELETED = 3
-_OUTER_RULES = (".gitignore", "exclude")
 # The coarsest file times in use, which are FAT's.
 _TICK_SECONDS = 2
+
+
+@dataclass
+class Watchlist:
+    """What the scans have learnt of where changes matter."""
+
+    folders: set[str] = field(default_factory=set)
+    # Files and folders whose content is never read, so writes to them are no news.
+    quiet: set[str] = field(default_factory=set)
+    # Rules and git's own files outside the folders. They are few, and are polled.
+    sources: Stamps = field(default_factory=Stamps)
 
 
 class Watcher:
@@ -40,19 +52,21 @@ class Watcher:
     def __init__(self, roots: Sequence[Path], report: Callable[[Collection[str]], None]) -> None:
         self._roots = {str(root) for root in roots}
         self._report = report
-        self._rule_folders = {str(folder) for root in roots for folder in _rule_folders(root)}
+        self._list = Watchlist()
         self._wanted: frozenset[str] = frozenset()
         self._watched: set[str] = set()
-        self._notify: RustNotify | None = None
-        self._scan_seconds = 0.0
+        self._inodes: dict[str, tuple[int, int] | None] = {}
+        self._events: Generator[set[tuple[Change, str]], None, None] | None = None
+        self._scan_seconds = self._next_poll = 0.0
         self._last_change = time.monotonic()
         self._first_scan: tuple[frozenset[str], Iterable[str], float] | None = None
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._run, name="findfn-watcher", daemon=True)
 
-    def follow(self, folders: Collection[str], scan_seconds: float) -> None:
-        """Watch these folders from now on. `scan_seconds` is what the last scan cost."""
-        self._wanted = frozenset(folders if _EACH_FOLDER else self._roots)
+    def follow(self, watchlist: Watchlist, scan_seconds: float) -> None:
+        """Call this after each scan. `scan_seconds` is what that cost."""
+        self._list = watchlist
+        self._wanted = frozenset(watchlist.folders if _EACH_FOLDER else self._roots)
         self._scan_seconds = scan_seconds
 
     def start(self, files: Iterable[str], read_since: float) -> None:
@@ -69,68 +83,114 @@ class Watcher:
         retry_at = 0.0
         self._stop.wait(_FIRST_PAUSE_SECONDS)
         while not self._stop.is_set():
-            try:
-                if time.monotonic() < retry_at:
-                    self._stop.wait(max(_POLL_SECONDS, 4 * self._scan_seconds))
-                    self._report(self._roots)
-                elif self._wanted != self._watched:
-                    self._rewatch()
-                elif time.monotonic() < self._last_change + _ALERT_SECONDS:
-                    self._read(step_ms=50, timeout_ms=200)
-                else:
-                    self._read(step_ms=200, timeout_ms=1000)
-            except (OSError, RuntimeError) as error:
-                # Out of watches, or a folder or an event that watchfiles cannot handle.
-                self._release()
-                self._watched, self._first_scan = set(), None
-                self._report(self._roots)
-                if isinstance(error, FileNotFoundError | RuntimeError):
-                    self._stop.wait(_POLL_SECONDS / 2)
-                else:
-                    _log.warning("cannot watch files, so checking them at intervals: %s", error)
-                    retry_at = time.monotonic() + _RETRY_SECONDS
+            if time.monotonic() >= retry_at:
+                try:
+                    self._step()
+                    continue
+                except (OSError, RuntimeError, UnicodeError) as error:
+                    # A folder went, watchfiles met a name that it cannot decode, or old and new
+                    # watches did not fit at once. Any other failure will last, as a shortage does.
+                    if not (self._events or isinstance(error, FileNotFoundError)):
+                        if not retry_at:
+                            _log.warning("cannot watch files, so polling them: %s", error)
+                        retry_at = time.monotonic() + _RETRY_SECONDS
+                    self._release()
+                    self._first_scan = None
+            self._report(self._roots)
+            self._stop.wait(max(_POLL_SECONDS, 4 * self._scan_seconds))
         self._release()
 
-    def _rewatch(self) -> None:
-        from watchfiles._rust_notify import RustNotify
-
+    def _step(self) -> None:
+        if time.monotonic() >= self._next_poll:
+            self._poll()
         wanted = self._wanted
-        paths = [*wanted, *filter(os.path.isdir, self._rule_folders - wanted)]
-        notify = RustNotify(paths, False, False, 0, not _EACH_FOLDER, True)
-        self._read(step_ms=50, timeout_ms=1)
-        self._release()
+        # A missing root stays wanted, and is watched again when it returns.
+        if wanted != self._watched and (
+            self._watched - wanted or any(map(os.path.isdir, wanted - self._watched))
+        ):
+            self._rewatch(wanted)
+        elif not self._events or time.monotonic() > self._last_change + _ALERT_SECONDS:
+            self._stop.wait(_DOZE_SECONDS)
+        self._read()
+
+    def _poll(self) -> None:
+        """Look at what no watch covers."""
+        self._next_poll = time.monotonic() + _POLL_SECONDS / 2
+        if changed := self._list.sources.changed():
+            self._report(changed)
+        for root in self._roots:
+            # No event tells that a folder above the root was moved, or a drive mounted.
+            inode = _inode(root)
+            if self._inodes.setdefault(root, inode) != inode:
+                self._inodes[root] = inode
+                self._watched.discard(root)
+                self._report([root])
+
+    def _rewatch(self, wanted: frozenset[str]) -> None:
+        from watchfiles import watch
+
+        present = set(filter(os.path.isdir, wanted))
+        events = watch(
+            *present,
+            watch_filter=None,
+            debounce=300,
+            step=50,
+            stop_event=self._stop,
+            rust_timeout=1,
+            yield_on_timeout=True,
+            # Under WSL watchfiles polls by default, which only Windows's drives need.
+            force_polling=None if any(root.startswith("/mnt/") for root in self._roots) else False,
+            poll_delay_ms=int(1000 * _POLL_SECONDS),
+            recursive=not _EACH_FOLDER,
+            # True would swallow every error, a shortage of watches too.
+            ignore_permission_denied=False,
+        )
+        # The first step sets the watches. The old ones go only then, so that nothing is missed.
+        early = next(events, set())
+        self._read()
         # Files may have arrived in a folder between its listing and its watch.
-        unwatched = wanted - self._watched
+        unwatched = present - self._watched
         if self._first_scan and _EACH_FOLDER:
             # Their times tell, for a tenth of what listing them again would cost.
             folders, files, since = self._first_scan
-            outer = (os.path.join(up, name) for up in self._rule_folders for name in _OUTER_RULES)
-            if not _touched(chain(self._rule_folders, filter(os.path.exists, outer)), since):
-                unwatched = unwatched - folders | _touched(chain(folders, files), since)
-        self._first_scan = None
+            unwatched = unwatched - folders | _touched(chain(folders, files), since)
+        self._release()
+        self._events, self._watched, self._first_scan = events, present, None
         self._report(unwatched)
-        self._notify, self._watched = notify, set(wanted)
+        self._pass_on(early)
 
-    def _read(self, step_ms: int, timeout_ms: int) -> None:
-        changes = (
-            self._notify.watch(300, step_ms, timeout_ms, self._stop) if self._notify else "stop"
-        )
-        if isinstance(changes, str):
-            return
-        self._last_change = time.monotonic()
+    def _read(self) -> None:
+        if self._events:
+            self._pass_on(next(self._events, set()))
+
+    def _pass_on(self, changes: "set[tuple[Change, str]]") -> None:
         # A folder made again under the same name needs a new watch.
-        self._watched -= {path for kind, path in changes if kind == _DELETED}
-        paths = {path for _, path in changes}
-        outer_rules = any(
-            os.path.dirname(path) in self._rule_folders and os.path.basename(path) in _OUTER_RULES
-            for path in paths
+        self._watched -= {path for kind, path in changes if kind.name == "deleted"}
+        paths = {path for kind, path in changes if self._matters(kind.name, path)}
+        if len(changes if _EACH_FOLDER else paths) > _FLOOD:
+            paths = self._roots
+        if paths:
+            self._last_change = time.monotonic()
+            self._report(paths)
+
+    def _matters(self, kind: str, path: str) -> bool:
+        folder, name = os.path.split(path)
+        return name in RULE_FILES or not is_within(
+            path if kind == "modified" else folder, self._list.quiet
         )
-        self._report(self._roots if outer_rules or len(paths) > _FLOOD else paths)
 
     def _release(self) -> None:
-        if self._notify:
-            self._notify.close()
-            self._notify = None
+        if self._events:
+            self._events.close()
+        self._events, self._watched = None, set()
+
+
+def _inode(folder: str) -> tuple[int, int] | None:
+    try:
+        status = os.stat(folder)
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
 
 
 def _touched(paths: Iterable[str], since: float) -> set[str]:
@@ -141,14 +201,3 @@ def _touched(paths: Iterable[str], since: float) -> set[str]:
             return True
 
     return set(filter(is_touched, paths))
-
-
-def _rule_folders(root: Path) -> list[Path]:
-    """Folders outside the index that hold ignore rules for it."""
-    repository = repository_of(root)
-    if repository is None:
-        return []
-    return [
-        repository / ".git" / "info",
-        *(up for up in root.parents if up.is_relative_to(repository)),
-    ]
