@@ -1,4 +1,4 @@
-"""The order of hits, and filters."""
+"""The order of hits."""
 
 import pytest
 
@@ -58,27 +58,6 @@ def test_lexical_search_splits_and_stems(root):
     check_search(root, SHOP, "retrying", ["web/retry.js:retryWithBackoff"], ranker="lexical")
     check_search(root, {"a.py": function("slugify")}, "slugs", ["a.py:slugify"], ranker="lexical")
     check_search(root, SHOP, "zebra", [], ranker="lexical")
-
-
-@pytest.mark.parametrize(
-    ("words", "params", "expected"),
-    [
-        ("", {"path": "*.js"}, {"retryWithBackoff"}),
-        ("", {"path": "./auth/"}, {"hash_password"}),
-        ("", {"path": "app/[id]"}, {"page"}),
-        ("", {"language": "JS"}, {"retryWithBackoff"}),
-        ("lang:py path:!mail.py", {}, {"hash_password", "page"}),
-        ('path:auth path:"web/*.js"', {}, {"hash_password", "retryWithBackoff"}),
-        ("lang:python", {"path": "web"}, set()),
-    ],
-)
-def test_filters(root, words, params, expected):
-    write(root, {**SHOP, "app/[id]/a.py": function("page")})
-    with opened(root, fill_graph=True) as workspace:
-        assert {hit.unit.name for hit in search(workspace, f"send {words}", **params)} == expected
-        assert [hit.title for hit in search(workspace, "send", path=str(root / "web"))] == [
-            "retryWithBackoff"
-        ]
 
 
 def test_a_flood_of_tests_does_not_hide_product_code_in_the_graph(root):

@@ -51,7 +51,7 @@ def test_the_first_hit(workspace, typed, name):
 
 
 def test_copies_go_to_the_end(workspace):
-    names = [hit.unit.name for hit in search(workspace, "close the socket", limit=200)]
+    names = [hit.unit.name for hit in search(workspace, "close the socket kind:method", limit=200)]
     assert names[:2] == ["close_socket", "shut_down"]
     assert names[-11:] == ["close_socket"] * 11
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from findfn.parsing.memo import memoised
-from findfn.parsing.words import content_words, split_words
+from findfn.parsing.words import content_words, split_words, without_accents
 
 PADDING = 0
 QUERY_LENGTH = 32
@@ -75,6 +75,7 @@ class Tokenizer:
     def pieces(self, word: str) -> tuple[int, ...]:
         """Longest pieces first. A word in an unknown script has none."""
         ids, start = [], 0
+        word = word if word in self._ids else without_accents(word)
         while start < len(word):
             mark = "##" if start else ""
             for end in range(len(word), start, -1):

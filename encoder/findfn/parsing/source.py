@@ -1,8 +1,9 @@
 """Source text in the one form that the parsers read: UTF-8 with LF line ends."""
 
-from bs4.dammit import UnicodeDammit
+import chardet
 from tree_sitter import Node, Point
 
+from findfn.parsing.conflicts import blank_conflicts
 from findfn.parsing.unit import Position, Span
 
 # Makes a named tuple in half the time that its constructor takes.
@@ -10,14 +11,16 @@ _new = tuple.__new__
 
 
 def decode(data: bytes) -> str:
-    """Decode by byte order mark, else as UTF-8, else as a Western single-byte encoding."""
-    encodings = ["utf-8", "windows-1252", "latin-1"]
-    return (UnicodeDammit(data, user_encodings=encodings).unicode_markup or "") if data else ""
+    # Among the encodings of older systems, a lone `©` would pass for a DOS letter.
+    era = chardet.EncodingEra.MODERN_WEB
+    found = chardet.detect(data, encoding_era=era, max_bytes=len(data) + 1, prefer_superset=True)
+    return data.decode(found["encoding"] or "utf-8", "replace").removeprefix("\ufeff")
 
 
 def normalise(text: str) -> bytes:
     # The final newline matters: without one, the Kotlin grammar can loop for ever.
-    return (text.replace("\r\n", "\n").replace("\r", "\n") + "\n").encode(errors="replace")
+    text = text.replace("\r\n", "\n").replace("\r", "\n") + "\n"
+    return blank_conflicts(text).encode(errors="replace")
 
 
 def rows_of(node: Node) -> range:

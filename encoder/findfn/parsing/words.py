@@ -38,6 +38,10 @@ _LOWER = rf"[^\W\d_A-Z{_IDEOGRAPHS}]"
 _WORD = re.compile(
     rf"[A-Z]{{2,6}}s(?![a-z])|[A-Z]?{_LOWER}+|[A-Z]+(?!{_LOWER})|\d+|[{_IDEOGRAPHS}]"
 )
+_ACCENT = re.compile("(?<=[a-z])[\u0300-\u036f]+")
+_LIGATURES = str.maketrans(
+    {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "\u0131": "i"}
+)
 _PUNCTUATION_TO_SPACE = re.sub(rb"[^\w\n\x80-\xff]", b" ", bytes(range(256)))
 
 
@@ -78,6 +82,14 @@ def identifier_words(identifier: bytes) -> tuple[str, ...]:
 
 
 _known_words = memoised(identifier_words)
+
+
+def without_accents(word: str) -> str:
+    """`créer` gives `creer`, as people often type it."""
+    if word.isascii():
+        return word
+    letters = _ACCENT.sub("", unicodedata.normalize("NFD", word)).translate(_LIGATURES)
+    return unicodedata.normalize("NFC", letters)
 
 
 def is_content(word: str) -> bool:

@@ -7,7 +7,6 @@ from findfn.index.graph import Graph
 from findfn.index.neighbours import Mask, Scores, best, best_of_each, near
 from findfn.index.postings import Slots
 from findfn.index.reading import Reading
-from findfn.index.terms import name_terms
 
 # BM25 is scaled so that the best candidate has 1, then added to the cosine at this weight.
 _LEXICAL_WEIGHT = 0.35
@@ -26,24 +25,19 @@ class FirstStage:
         kept = best(np.arange(len(slots)), scores)
         return slots[kept], scores[kept]
 
-    def lexical(self, reading: Reading) -> tuple[Slots, Scores]:
+    def lexical(self, reading: Reading, named: Slots) -> tuple[Slots, Scores]:
         # BM25 spreads wider than a cosine does. Its cube root is lowered alike by `_weigh`.
         scores = reading.lexical.scores
         slots = best_of_each(scores, (scores > 0) & self._allowed, self._wanted)
-        slots = np.union1d(best(slots, self._weigh(slots, scores[slots])), self.named(reading.text))
+        slots = np.union1d(best(slots, self._weigh(slots, scores[slots])), named)
         return slots, self._weigh(slots, np.cbrt(scores[slots] / scores[slots].max(initial=1e-9)))
 
-    def fused(self, reading: Reading) -> tuple[Slots, Scores]:
-        slots = np.union1d(self.lexical(reading)[0], self.semantic(reading.vector)[0])
+    def fused(self, reading: Reading, named: Slots) -> tuple[Slots, Scores]:
+        slots = np.union1d(self.lexical(reading, named)[0], self.semantic(reading.vector)[0])
         lexical = reading.lexical.scores[slots]
         lexical /= self._weigh(slots, lexical).max(initial=1e-9)
         cosines = self._catalog.cosines(slots, reading.vector)
         return slots, self._weigh(slots, cosines + _LEXICAL_WEIGHT * lexical)
-
-    def named(self, text: str) -> Slots:
-        """The methods whose `name` or `Container.name` is `text`."""
-        slots = self._catalog.terms.find(name_terms("", text)[0])[0]
-        return slots[self._allowed[slots]]
 
     def _weigh(self, slots: Slots, scores: Scores) -> Scores:
         """Lower the scores of unwanted code, negative ones too."""

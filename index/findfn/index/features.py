@@ -70,7 +70,7 @@ class Features:
         names = chain.from_iterable(
             name_terms(m.container, name) for m in methods for name in m.members or [m.name]
         )
-        sizes = [2 * (len(m.members) or 1) for m in methods]
+        sizes = [3 * (len(m.members) or 1) for m in methods]
         pairs.append(numbers.repeat(sizes) | np.fromiter(names, np.int64))
 
         distinct, counts = np.unique(np.concatenate(pairs), return_counts=True)

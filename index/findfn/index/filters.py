@@ -1,22 +1,15 @@
-"""Which slots a query's `path` and `language` filters let through."""
+"""Which slots a query's `path`, `language` and `kind` filters let through."""
 
-import os
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from pathspec import GitIgnoreSpec
 
 from findfn.index.catalog import Catalog, IndexedFile
+from findfn.index.globs import Glob
 from findfn.index.query import Query
-from findfn.index.walk import is_within
-from findfn.parsing.errors import FindfnError
-from findfn.parsing.file_types import type_names
-
-# Each one multiplies the work of matching.
-_MAX_WILDCARDS = 6
+from findfn.parsing.unit import KIND_NAMES
 
 
 class Filters:
@@ -30,43 +23,40 @@ class Filters:
 
     def allowed(self, query: Query) -> NDArray[np.bool_]:
         catalog = self._catalog
-        if not query.paths and not query.languages:
-            return catalog["alive"].copy()
-        state = (query.paths, query.languages, catalog.version)
-        if state != self._mask[0]:
-            self._mask = (state, self._work_out(query))
-        return self._mask[1].copy()
-
-    def _work_out(self, query: Query) -> NDArray[np.bool_]:
-        matchers = [_path_matcher(globs, self._roots) for globs in query.paths]
-        if query.paths != self._last:
-            self._last, self._verdicts = query.paths, {}
-        languages = set(type_names()).intersection(*query.languages)
-        allowed = np.zeros_like(self._catalog["alive"])
-        for file, entry in self._catalog.files.items():
-            if entry.language in languages and entry.slots.stop > entry.slots.start:
-                if file not in self._verdicts:
-                    self._verdicts[file] = all(matches(entry) for matches in matchers)
-                if self._verdicts[file]:
-                    allowed[entry.slots] = True
+        if query.paths or query.languages:
+            state = (query.paths, query.languages, catalog.version)
+            if state != self._mask[0]:
+                self._mask = (state, self._by_file(query))
+            allowed = self._mask[1].copy()
+        else:
+            allowed = catalog["alive"].copy()
+        for kinds in query.kinds:
+            allowed &= np.array([kind in kinds for kind in KIND_NAMES])[catalog["kind"]]
         return allowed
 
+    def _by_file(self, query: Query) -> NDArray[np.bool_]:
+        entries = [e for e in self._catalog.files.values() if e.slots.stop > e.slots.start]
+        paths = [entry.path for entry in entries]
+        globs = {
+            text: Glob(text.removeprefix("!"), self._roots, paths)
+            for group in query.paths
+            for text in group
+        }
+        state = (query.paths, [glob.lines for glob in globs.values()])
+        if state != self._last:
+            self._last, self._verdicts = state, {}
 
-def _path_matcher(globs: Sequence[str], roots: Sequence[Path]) -> Callable[[IndexedFile], bool]:
-    """A glob reads as a line of `.gitignore` does. A path to a folder or file is also itself."""
-    if any(len(re.findall(r"\*+", glob)) > _MAX_WILDCARDS for glob in globs):
-        raise FindfnError(f"path has more than {_MAX_WILDCARDS} wildcards")
-    lines = [re.sub(r"^(!?)\./", r"\1/", glob.replace(os.sep, "/")) for glob in globs]
-    if all(line.startswith("!") for line in lines):
-        lines.insert(0, "*")
-    try:
-        spec = GitIgnoreSpec.from_lines(sorted(lines, key=lambda line: line.startswith("!")))
-        places = {os.path.realpath(root / glob) for root in roots for glob in globs}
-    except (ValueError, re.error) as error:
-        raise FindfnError(f"path is not a valid glob: {error}") from error
+        def passes(entry: IndexedFile, group: Sequence[str]) -> bool:
+            matched = [
+                text[0] != "!" for text in group if globs[text].matches(entry.file, entry.path)
+            ]
+            return all(matched) and (bool(matched) or all(text[0] == "!" for text in group))
 
-    def matches(entry: IndexedFile) -> bool:
-        verdict = spec.check_file(entry.path).include
-        return is_within(entry.file, places) if verdict is None else verdict
-
-    return matches
+        allowed = np.zeros_like(self._catalog["alive"])
+        for entry in entries:
+            if all(entry.language in languages for languages in query.languages):
+                if entry.file not in self._verdicts:
+                    self._verdicts[entry.file] = all(passes(entry, group) for group in query.paths)
+                if self._verdicts[entry.file]:
+                    allowed[entry.slots] = True
+        return allowed

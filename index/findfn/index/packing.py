@@ -1,6 +1,7 @@
 """Pack a batch of parsed files as records."""
 
 import marshal
+import struct
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
@@ -9,11 +10,13 @@ import numpy as np
 
 from findfn.index.features import Features
 from findfn.index.record import ROW, Record
-from findfn.index.terms import call_term
+from findfn.index.terms import call_term, letters_term
 from findfn.parsing.files import ParsedFile
 from findfn.parsing.origin import Origin
 from findfn.parsing.unit import KIND_NAMES, Unit
 
+_NOT_IN_NAMES = bytes(byte for byte in range(128) if not chr(byte).isalnum() and byte != ord("_"))
+_COMMENT_STARTS = (b"//", b"/*", b"* ", b"# ")
 _WHITE_SPACE = b" \t\n\r\v\f"
 
 
@@ -64,5 +67,23 @@ def pack_files(
 def _details(method: Unit) -> bytes:
     (start, end), (name_start, name_end) = method.range, method.name_range
     strings = (method.name, method.container, method.signature, method.summary)
-    rest = (KIND_NAMES[method.kind], method.cell)
+    rest = (KIND_NAMES[method.kind], method.cell, b"".join(_member_lines(method)))
     return marshal.dumps(strings + start + end + name_start + name_end + rest, 4)
+
+
+def _member_lines(unit: Unit) -> Iterator[bytes]:
+    """Members come in source order, and a comment may name one before its own line does."""
+    if not unit.members:
+        return
+    lines, row = unit.code.split(b"\n"), 0
+    for member in unit.members:
+        name = member.encode(errors="replace")
+        rows = (at for at in range(row, len(lines)) if _defines(lines[at], name))
+        row = next(rows, row)
+        yield struct.pack("<II", letters_term(member), row)
+
+
+def _defines(line: bytes, name: bytes) -> bool:
+    before, found, after = line.partition(name)
+    is_whole = not (before[-1:] + after[:1]).translate(None, _NOT_IN_NAMES)
+    return bool(found) and is_whole and not before.lstrip().startswith(_COMMENT_STARTS)

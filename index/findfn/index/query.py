@@ -1,7 +1,8 @@
 """A search request, checked, with the filter words taken out of its text."""
 
 import re
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Self
@@ -10,15 +11,26 @@ from findfn.index.settings import whole_number
 from findfn.parsing.errors import FindfnError
 from findfn.parsing.file_types import type_named, type_names
 from findfn.parsing.origin import Origin, origin_of_path
+from findfn.parsing.unit import KIND_NAMES
 
 RANKERS = ("hybrid", "semantic", "lexical")
 DEFAULT_LIMIT = 10
 MAX_LIMIT = 200
 MAX_QUERY_LENGTH = 2000
+_MAX_FILTERS = 64
 
-_FILTER_WORD = re.compile(r'(?<!\S)(path|lang|language):(?!:)(?:"([^"]*)"|(\S+))', re.IGNORECASE)
+Groups = tuple[tuple[str, ...], ...]
+
+_KIND_ALIASES = {"function": "method", "class": "type", "constant": "value"}
+_FILTER_WORD = re.compile(
+    r'(?<!\S)(path|lang|language|kind):(?!:)(?:"([^"]*)"|(\S+))', re.IGNORECASE
+)
 _TESTS_FOR = re.compile(
-    r"(?:(?:the|unit|integration) )*(?:tests?|specs) (?:for|of|that|covering) (?=\S)", re.IGNORECASE
+    r"(?:(?:the|unit|integration) )*(?:tests? (?:for|of|covering)|(?:specs|tests|(?<=\w )test) (?:for|of|that|covering)) (?=\S)",
+    re.IGNORECASE,
+)
+_DOCS_FOR = re.compile(
+    r"(?:the )?(?:docs|documentation|readme|guide) (?:for|of|on|about) (?=\S)", re.IGNORECASE
 )
 # The habit of web searches: "python sort a list", "sort a list in java".
 _LANGUAGE = r"(?:python|java|javascript|typescript|golang|php|ruby|rust|kotlin|c#|c\+\+)"
@@ -27,10 +39,11 @@ _NAMED_LANGUAGE = re.compile(
     re.IGNORECASE,
 )
 _ASKS_FOR = {
-    Origin.TEST: r"(?<![a-z])(?:tests?(?![a-z]| (?:if|whether|an?|the)\b)|specs? (?:for|of)\b)",
+    Origin.TEST: r"(?<![a-z])(?:tests?(?![a-z]| (?:if|whether|that|to see|an?|the)\b)|specs? (?:for|of)\b)",
     Origin.VENDORED: r"\b(?:vendored|third.party)\b",
     Origin.GENERATED: r"\b(?:generated|compiled) (?:code|files?|sources?|js|javascript)\b",
-    Origin.EXAMPLE: r"\b(?:examples?|demos?|benchmarks?)\b",
+    Origin.EXAMPLE: r"\b(?:(?<!for )examples?|demos?|benchmarks?)\b",
+    Origin.DOCS: r"\b(?:docs|documentation|documented|readme|guide|tutorial|changelog|release notes|faq|man page)\b",
 }
 
 
@@ -40,8 +53,9 @@ class Query:
     limit: int = DEFAULT_LIMIT
     ranker: str = "hybrid"
     # A hit must pass every group, by matching any one of its members.
-    paths: tuple[tuple[str, ...], ...] = ()
-    languages: tuple[tuple[str, ...], ...] = ()
+    paths: Groups = ()
+    languages: Groups = ()
+    kinds: Groups = ()
 
     @classmethod
     def parse(cls, params: Mapping[str, object]) -> Self:
@@ -52,27 +66,35 @@ class Query:
         ranker = _text(params, "ranker") or "hybrid"
         if ranker not in RANKERS:
             raise FindfnError(f"ranker must be one of {', '.join(RANKERS)}, not {ranker!r:.80}")
-        words = [(m[1].lower(), m[2] or m[3] or "") for m in _FILTER_WORD.finditer(text)]
-        paths = [[_text(params, "path")], [value for key, value in words if key == "path"]]
-        languages = [[_text(params, "language")], [value for key, value in words if key != "path"]]
+        words = defaultdict[str, list[str]](list)
+        for key, quoted, plain in _FILTER_WORD.findall(text):
+            words[key.lower().removesuffix("uage")].append(quoted or plain)
+
+        def groups(name: str, key: str, check: Callable[[str], str]) -> Groups:
+            both = (_texts(params, name), words[key])
+            return tuple(tuple(map(check, filter(None, group))) for group in both if any(group))
+
         return cls(
             text=" ".join(_FILTER_WORD.sub("", text).split()),
             limit=whole_number(params.get("limit"), "limit", 1, MAX_LIMIT) or DEFAULT_LIMIT,
             ranker=ranker,
-            paths=tuple(tuple(filter(None, group)) for group in paths if any(group)),
-            languages=tuple(tuple(map(_language, filter(None, g))) for g in languages if any(g)),
+            paths=groups("path", "path", str),
+            languages=groups("language", "lang", _language),
+            kinds=groups("kind", "kind", _kind),
         )
 
     @property
     def subject(self) -> str:
         """The text, less an opening such as "tests for", and a language named at either end."""
-        opening = _TESTS_FOR.match(self.text)
+        opening = _TESTS_FOR.match(self.text) or _DOCS_FOR.match(self.text)
         text = self.text[opening.end() :] if opening else self.text
         shorter = _NAMED_LANGUAGE.sub("", text)
         return shorter if len(shorter.split()) >= 3 else text
 
     @property
     def asks_only_for(self) -> Origin:
+        if _DOCS_FOR.match(self.text):
+            return Origin.DOCS
         return Origin.TEST if _TESTS_FOR.match(self.text) else Origin.PRODUCT
 
     @property
@@ -98,7 +120,23 @@ def _text(params: Mapping[str, object], name: str) -> str | None:
     return value
 
 
+def _texts(params: Mapping[str, object], name: str) -> list[str]:
+    """A string, or a list of them."""
+    value = params.get(name)
+    values = value if isinstance(value, list) else [value]
+    if len(values) > _MAX_FILTERS:
+        raise FindfnError(f"{name} has more than {_MAX_FILTERS} entries")
+    return [_text({name: each}, name) or "" for each in values]
+
+
 def _language(name: str) -> str:
     if language := type_named(name):
         return language
     raise FindfnError(f"unknown language {name!r:.80}; choose from {', '.join(type_names())}")
+
+
+def _kind(name: str) -> str:
+    kind = _KIND_ALIASES.get(name.lower(), name.lower().removesuffix("s"))
+    if kind in KIND_NAMES:
+        return kind
+    raise FindfnError(f"unknown kind {name!r:.80}; choose from {', '.join(KIND_NAMES)}")

@@ -11,6 +11,7 @@ from findfn.index.evidence import Columns, gather, gather_final
 from findfn.index.graph import Graph
 from findfn.index.matching import Matches
 from findfn.index.model import Model
+from findfn.index.naming import Named, find_named
 from findfn.index.neighbours import Mask, Scores
 from findfn.index.postings import Slots
 from findfn.index.query import Query
@@ -18,6 +19,7 @@ from findfn.index.reading import Reading
 from findfn.index.scorer import bundled_scorer
 from findfn.index.text import body_words
 from findfn.parsing.origin import Origin
+from findfn.parsing.unit import Kind
 
 SHORTLIST = 80
 FINALISTS = 12
@@ -52,14 +54,16 @@ class Ranker:
             ranked = self._in_order(*first.semantic(self._model.embed_query(query.subject)))
             return self._copies_last(ranked)
         reading = Reading.of(query.subject, self._model, self._catalog)
+        named = find_named(self._catalog, query.text, allowed)
         if query.ranker == "lexical":
-            ranked = self._in_order(*first.lexical(reading))
+            ranked = self._in_order(*first.lexical(reading, named.slots))
         else:
-            ranked = self._rescore(reading, self._in_order(*first.fused(reading)), wanted)
-        named = first.named(query.text)
+            ranked = self._rescore(
+                reading, self._in_order(*first.fused(reading, named.slots)), wanted
+            )
         # Plain words are as likely a topic as a name, so they lift no test above product code.
         if not (reading.is_identifier and len(reading.words) > 1):
-            named = named[wanted[named]]
+            named = named._replace(slots=named.slots[wanted[named.slots]])
         return self._copies_last(self._names_first(ranked, named))
 
     def prepare(self, query: Query) -> None:
@@ -77,7 +81,8 @@ class Ranker:
         wanted = self._wanted(Origin.PRODUCT)
         first = FirstStage(self._catalog, self._graph, self._catalog["alive"], wanted)
         reading = Reading.of(query.subject, self._model, self._catalog)
-        return self._shortlist(reading, self._in_order(*first.fused(reading)))
+        named = find_named(self._catalog, query.text, self._catalog["alive"])
+        return self._shortlist(reading, self._in_order(*first.fused(reading, named.slots)))
 
     def passage(self, slot: int) -> tuple[int, ...]:
         method = self._catalog.details(slot)
@@ -112,12 +117,17 @@ class Ranker:
             dict(zip(slots.tolist(), matches.best_lines(), strict=True)),
         )
 
-    def _names_first(self, ranked: Ranking, named: Slots) -> Ranking:
-        slots = np.union1d(ranked.slots, named)
+    def _names_first(self, ranked: Ranking, named: Named) -> Ranking:
+        slots = np.union1d(ranked.slots, named.slots)
         scores = np.full(len(slots), ranked.scores.min(initial=0))
         scores[slots.searchsorted(ranked.slots)] = ranked.scores
-        scores[slots.searchsorted(named)] += _span(scores)
-        return self._in_order(slots, scores)._replace(best_lines=ranked.best_lines)
+        for tier in (named.slots, np.intersect1d(named.slots, named.as_typed)):
+            scores[slots.searchsorted(tier)] += _span(scores)
+        lines = dict(ranked.best_lines)
+        for slot in named.slots[self._catalog["kind"][named.slots] != Kind.METHOD].tolist():
+            if (line := self._catalog.details(slot).member_line(named.term)) is not None:
+                lines[slot] = line
+        return self._in_order(slots, scores)._replace(best_lines=lines)
 
     def _copies_last(self, ranked: Ranking) -> Ranking:
         """Of the methods with one name and one body, only the best keeps its place."""

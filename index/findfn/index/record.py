@@ -1,6 +1,7 @@
 """Everything that the index keeps of one file, packed to be stored and loaded in bulk."""
 
 import marshal
+import struct
 from typing import NamedTuple
 
 import numpy as np
@@ -65,6 +66,12 @@ class Details(NamedTuple):
     name_range: Span
     kind: str
     cell: tuple[int, int] | None
+    # For a run of values: pairs of a name's term and its line, counted from the unit's first.
+    members: bytes
+
+    def member_line(self, term: int) -> int | None:
+        lines = (line for name, line in struct.iter_unpack("<II", self.members) if name == term)
+        return next(lines, None)
 
 
 def unpack_details(data: bytes) -> Details:
