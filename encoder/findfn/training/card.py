@@ -25,7 +25,7 @@ def model_card(description: str, options: Iterable[str], state: dict[str, Any]) 
     lines = [
         "# findfn model",
         "",
-        f"{description} It is meant for finding methods from English descriptions.",
+        f"{description} It is meant for finding code from English descriptions.",
         "",
         "## Training",
         "",
@@ -34,7 +34,7 @@ def model_card(description: str, options: Iterable[str], state: dict[str, Any]) 
             if state["seconds"]
             else "It"
         )
-        + f" read {state['pairs_seen']:,} pairs of a method and a description, from a corpus of "
+        + f" read {state['pairs_seen']:,} pairs of code and a description, from a corpus of "
         f"{sum(p['pairs'] for p in projects if not p['held_out']):,}."
         + (
             " Some descriptions are model-labelled queries."

@@ -17,7 +17,7 @@ from findfn.training.rows import Row, read_rows, text_field, texts_field
 from findfn.training.sources import SourceFile
 
 # So that no one project's habits dominate.
-MAX_PAIRS_PER_PROJECT = {"doc": 15_000, "comment": 8_000, "question": 20_000}
+MAX_PAIRS_PER_PROJECT = {"doc": 15_000, "definition": 5_000, "comment": 8_000, "question": 20_000}
 _MAX_FILE_SIZE = 1_000_000
 _FILES_PER_BATCH = 40
 _PAIR_TEXTS = "kind description language path container name summary words".split()

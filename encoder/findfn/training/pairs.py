@@ -1,4 +1,4 @@
-"""Training pairs: a method, and a description that should find it."""
+"""Training pairs: a unit, and a description that should find it."""
 
 import random
 import re
@@ -13,7 +13,7 @@ from findfn.parsing.errors import SkippedFileError
 from findfn.parsing.files import parse_file
 from findfn.parsing.snippet import Snippet, first_method, sources_of
 from findfn.parsing.source import decode
-from findfn.parsing.unit import Unit
+from findfn.parsing.unit import Kind, Unit
 from findfn.parsing.words import code_words, distinct_words
 
 # Written queries, by file and by the line of a method's name.
@@ -33,7 +33,8 @@ _NOT_A_DESCRIPTION = re.compile(
 
 @dataclass(slots=True)
 class Pair:
-    # Where the description is from: "doc", "comment" or "question". The rest never holds it.
+    # Where the description is from: a method's "doc", the doc of a type's or a value's "definition",
+    # a "comment" or a "question". The rest never holds it.
     kind: str
     description: str
     language: str
@@ -96,16 +97,23 @@ def _pairs_of_file(
             parsed = parse_file(path, data)
     except SkippedFileError:
         return
-    origin, methods = parsed.origin, parsed.methods
-    for method, source in zip(methods, sources_of(decode(data), methods), strict=True):
-        if origin or method.is_test or not method.tokens:
-            continue
-        pair = pair_of(method, str(path), source)
-        if question := questions.get(method.name_range.start.line + 1):
-            yield replace(pair, kind="question", description=question)
-        if text := doc_description(method):
-            yield replace(pair, kind="doc", description=text, summary="")
-        yield from _comment_pairs(method, pair)
+    units = [] if parsed.origin else list(filter(_gives_pairs, parsed.units))
+    for unit, source in zip(units, sources_of(decode(data), units), strict=True):
+        pair, is_method = pair_of(unit, str(path), source), unit.kind is Kind.METHOD
+        if text := doc_description(unit):
+            kind = "doc" if is_method else "definition"
+            yield replace(pair, kind=kind, description=text, summary="")
+        if is_method:
+            if question := questions.get(unit.name_range.start.line + 1):
+                yield replace(pair, kind="question", description=question)
+            yield from _comment_pairs(unit, pair)
+
+
+def _gives_pairs(unit: Unit) -> bool:
+    # The comment above a block or a run of values may be about its first line alone.
+    is_one_thing = unit.kind is not Kind.BLOCK and not unit.members
+    is_wanted = unit.kind is Kind.METHOD or unit.summary
+    return bool(is_one_thing and is_wanted and not unit.is_test and unit.tokens)
 
 
 def _comment_pairs(method: Unit, pair: Pair) -> Iterator[Pair]:
