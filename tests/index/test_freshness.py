@@ -2,27 +2,32 @@
 
 import os
 import shutil
+import subprocess
+import sys
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from itertools import count
 
 import pytest
 
 from findfn.index import watcher
+from findfn.index.scanner import Scanner
 from support.files import eventually, function, git, write
 from support.index import contents, opened, search
 
 
-@pytest.fixture(params=["watches", "out of watches"])
-def watched(request, root, monkeypatch):
-    if request.param == "out of watches":
-
-        def refuse(*_):
-            raise OSError("OS file watch limit reached")
-
-        monkeypatch.setattr("watchfiles._rust_notify.RustNotify", refuse)
-        monkeypatch.setattr(watcher, "_POLL_SECONDS", 0.05)
+@pytest.fixture
+def watched(root, monkeypatch):
+    monkeypatch.setenv("HOME", str(root.parent))
+    monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
+    monkeypatch.setattr(watcher, "_POLL_SECONDS", 0.1)
     write(root, {"app/src/a.py": function("alpha")})
     git(root, "init")
     with opened(root / "app", watch=True) as workspace:
+        # Past the first watches, which would find any change by its time.
+        time.sleep(0.5)
         yield lambda *expected: eventually(lambda: contents(workspace), list(expected), seconds=15)
 
 
@@ -43,11 +48,128 @@ def test_edits_renames_and_deletions(watched, root):
     watched("lib/c.py:omega")
     shutil.rmtree(app)
     watched()
+    time.sleep(1)
     write(app, {"back.py": function("back")})
     watched("back.py:back")
+    write(app, {"back.py": function("again")})
+    watched("back.py:again")
 
 
-@pytest.mark.parametrize("rules", ["app/.gitignore", ".gitignore", ".git/info/exclude"])
+def test_a_shortage_of_watches(tmp_path):
+    """The limit is real, and holds in a user namespace that no other process shares."""
+    limit = "echo 1 >/proc/sys/user/max_inotify_watches"
+    short = ["unshare", "-Ur", "sh", "-c", f'{limit} && exec "$@"', "sh"]
+    if not shutil.which("unshare") or subprocess.run([*short, "true"]).returncode:
+        pytest.skip("needs user namespaces")
+    test = f"{__file__}::test_edits_renames_and_deletions"
+    options = ["--log-cli-level=WARNING", f"--basetemp={tmp_path}/inner", "-pno:cacheprovider"]
+    run = subprocess.run(
+        [*short, sys.executable, "-m", "pytest", test, *options], capture_output=True, text=True
+    )
+    assert run.returncode == 0, run.stdout
+    assert run.stdout.count("cannot watch files, so polling them: OS file watch limit") == 1
+
+
+def test_a_folder_above_the_root_is_replaced(watched, root):
+    root.rename(root.with_name("old"))
+    watched()
+    write(root, {"app/b.py": function("beta")})
+    watched("b.py:beta")
+    write(root, {"app/c.py": function("gamma")})
+    watched("b.py:beta", "c.py:gamma")
+
+
+def test_changes_to_what_git_tracks_and_to_its_configuration(watched, root):
+    write(root, {"app/out/deep/b.py": function("beta"), ".gitignore": "out\nSRC\n"})
+    time.sleep(0.3)
+    watched("src/a.py:alpha")
+    git(root, "add", "--force", "app/out/deep/b.py")
+    watched("out/deep/b.py:beta", "src/a.py:alpha")
+    write(root, {"app/out/deep/b.py": function("gamma")})
+    watched("out/deep/b.py:gamma", "src/a.py:alpha")
+    git(root, "rm", "--cached", "--force", "app/out/deep/b.py")
+    watched("src/a.py:alpha")
+    git(root, "config", "core.ignoreCase", "true")
+    watched()
+    shutil.rmtree(root / ".git")
+    watched("out/deep/b.py:gamma", "src/a.py:alpha")
+    git(root, "init")
+    watched("src/a.py:alpha")
+    write(root.parent, {"ignores": "a.py\n"})
+    git(root, "config", "--global", "core.excludesFile", "~/ignores")
+    watched()
+
+
+def test_a_folder_that_is_empty_or_holds_only_ignored_files_is_watched(root):
+    write(root, {".gitignore": "*.o\n", "out/a.o": ""})
+    (root / "empty").mkdir()
+    git(root, "init")
+    with opened(root, watch=True) as workspace:
+        time.sleep(0.5)
+        write(root, {"out/a.py": function("alpha"), "empty/b.py": function("beta")})
+        eventually(lambda: contents(workspace), ["empty/b.py:beta", "out/a.py:alpha"])
+
+
+@contextmanager
+def repeating(step):
+    """Twenty times a second."""
+    stop = threading.Event()
+
+    def run():
+        for n in count():
+            step(n)
+            if stop.wait(0.05):
+                return
+
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(run)
+        try:
+            yield
+        finally:
+            stop.set()
+        running.result()
+
+
+def test_a_file_that_never_holds_still_stays_in_the_results(root):
+    text = "".join(function(f"step_{n}") for n in range(300)) + function("alpha")
+    write(root, {"a.py": text})
+
+    def rewrite(n):
+        with (root / "a.py").open("w") as file:
+            time.sleep(0.01)
+            file.write(f"{text}# {n}\n")
+
+    with opened(root, watch=True) as workspace, repeating(rewrite):
+        for _ in range(8):
+            time.sleep(0.07)
+            assert [hit.title for hit in search(workspace, "alpha", limit=1)] == ["alpha"]
+
+
+def test_writes_to_files_that_are_not_read_cause_no_scans(root, monkeypatch):
+    names = ["ignored.py", "excluded.py", "server.log"]
+    write(root, dict.fromkeys(names, "") | {".gitignore": "ignored.py", "a.py": function("alpha")})
+    scans, scan = [], Scanner.scan
+    monkeypatch.setattr(Scanner, "scan", lambda *given: scans.append(1) or scan(*given))
+
+    def append(_):
+        for name in names:
+            with (root / name).open("a") as file:
+                file.write(function("beta"))
+
+    def scans_in_a_while():
+        scans.clear()
+        time.sleep(0.8)
+        return len(scans)
+
+    with opened(root, watch=True, exclude=("excluded.py",)) as workspace, repeating(append):
+        eventually(scans_in_a_while, 0, seconds=10)
+        write(root, {".gitignore": ""})
+        eventually(lambda: "ignored.py:beta" in contents(workspace), True)
+
+
+@pytest.mark.parametrize(
+    "rules", ["app/.gitignore", ".gitignore", ".git/info/exclude", "../.config/git/ignore"]
+)
 def test_changes_to_ignore_rules(watched, root, rules):
     write(root, {rules: "src/\n"})
     watched()
