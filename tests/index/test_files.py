@@ -50,7 +50,7 @@ def test_every_encoding_and_line_end_gives_the_same_hits(root, newline):
     files = {f"{encoding}.py": text.encode(encoding) for encoding in encodings}
     write(root, files | {"big.PY": ("\ufeff" + text).encode("utf-16-be")})
     with opened(root) as workspace:
-        hits = search(workspace, "Größe Maß", limit=200)
+        hits = search(workspace, "Größe Maß", limit=200, kind="method")
     assert Counter((h.title, h.unit.summary, h.unit.name_range.start) for h in hits) == {
         ("größe", "", (2, 10, 9, 9)): 6,
         ("maß_ändern", "Ändert das Maß.", (3, 4, 4, 4)): 6,

@@ -153,11 +153,23 @@ def test_submodules_and_nested_repositories_have_their_own_rules(root, tmp_path)
     check(root, kept, "sub/local.py cloned/a.py junk/outer.py")
 
 
-def test_a_sparse_checkout(root):
+def ctimes(root):
+    return {path: path.stat().st_ctime_ns for path in root.rglob("*")}
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["sparse-checkout set --sparse-index in", "update-index --split-index --index-version 4"],
+)
+def test_an_index_of_another_form_is_read_without_a_write(root, command):
     write(root, sources("in/a.py out/b.py") | {".gitignore": "*.py\n"})
     commit(root)
-    git(root, "sparse-checkout", "set", "--sparse-index", "in")
-    check(root, "in/a.py", "out/b.py")
+    git(root, *command.split())
+    write(root, sources("in/staged.py in/ignored.py"))
+    git(root, "add", "--force", "in/staged.py")
+    before, found = ctimes(root), listed(root)
+    assert ctimes(root) == before
+    assert found == by_git(root) >= {"in/a.py", "in/staged.py"}
 
 
 @pytest.mark.parametrize("rules", ["*\n", "/*\n", "*\n!*/\n", "project/\n", "project/**\n"])
@@ -168,13 +180,17 @@ def test_a_project_that_the_repository_around_it_ignores(root, rules):
     assert listed(root) == {"a.py", "src/b.py", ".gitignore"}
 
 
-@pytest.mark.parametrize("layout", ["elsewhere", "bare beside", "bare around", "in the checkout"])
+@pytest.mark.parametrize(
+    "layout", ["elsewhere", "emptied", "bare beside", "bare around", "in the checkout"]
+)
 def test_a_folder_that_holds_only_worktrees(root, tmp_path, layout):
     repository = tmp_path / "origin"
     write(repository, sources("a.py"))
     commit(repository)
     if layout == "in the checkout":
         root = repository / "trees"
+    elif layout == "emptied":
+        (root := repository).joinpath("a.py").unlink()
     elif layout == "bare around":
         git(repository, "clone", "--bare", ".", repository := root)
     elif layout == "bare beside":
@@ -200,7 +216,7 @@ def forced(root):
     return {"a.py", "forced.py", ".gitignore"}
 
 
-@pytest.mark.parametrize("damaged", ["index", "config", "HEAD", "no git"])
+@pytest.mark.parametrize("damaged", ["index", "no git"])
 def test_the_ignore_files_still_hold_when_git_fails(root, forced, monkeypatch, caplog, damaged):
     if damaged == "no git":
         monkeypatch.setenv("PATH", str(root.parent))
@@ -210,7 +226,20 @@ def test_the_ignore_files_still_hold_when_git_fails(root, forced, monkeypatch, c
     assert "git ls-files failed" in caplog.text
 
 
-def test_a_repository_of_another_user(root, forced, monkeypatch):
+@pytest.mark.parametrize("damaged", ["config", "HEAD"])
+def test_other_damage_costs_no_file(root, forced, damaged):
+    write(root, {f".git/{damaged}": "[ nonsense"})
+    assert listed(root) == forced
+
+
+def test_a_repository_with_sha256_hashes(root):
+    git(root, "init", "--object-format=sha256")
+    write(root, sources("a.py b.py") | {".gitignore": "*.py"})
+    git(root, "add", "--force", "a.py")
+    check(root, "a.py", "b.py")
+
+
+def test_a_repository_of_another_user(root, forced):
     if os.geteuid():
         pytest.skip("only root can give a folder away")
     subprocess.run(["chown", "-R", "12345", root], check=True)
@@ -239,10 +268,10 @@ def test_nothing_of_the_workspace_is_run_or_written(root, forced, program, monke
     (root.parent / "ran").unlink()
     monkeypatch.chdir(program.parent)
     monkeypatch.setenv("PATH", f".::{program.parent}:{os.environ['PATH']}")
-    before = {path: path.stat().st_ctime_ns for path in root.rglob("*")}
+    before = ctimes(root)
     assert listed(root) == forced | {"bin/git"}
     assert not (root.parent / "ran").exists()
-    assert {path: path.stat().st_ctime_ns for path in root.rglob("*")} == before
+    assert ctimes(root) == before
 
 
 def test_a_partial_clone_fetches_nothing(root, forced, program):

@@ -4,8 +4,10 @@ import logging
 import os
 import shutil
 import subprocess
+import tempfile
 from bisect import bisect_left
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
@@ -15,10 +17,7 @@ from findfn.index.stamps import Stamps
 _log = logging.getLogger(__name__)
 
 _GIT_SECONDS = 10
-# Reading the index can start a file system monitor, or fetch a partial clone's missing trees.
-# Either would run a command that the repository names.
-_SAFE_OPTIONS = ("--no-pager", "-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.devnull)
-_SAFE_ENVIRONMENT = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_OPTIONAL_LOCKS": "0"}
+_SHA256 = b"[core]\nrepositoryFormatVersion = 1\n[extensions]\nobjectFormat = sha256\n"
 
 
 class Repository:
@@ -30,6 +29,8 @@ class Repository:
         self.sources = Stamps()
         self.index = Stamps()
         self._tracked: list[bytes] | None = None
+        # There is an index, but git could not tell what is in it.
+        self._is_unknown = False
         self._folder = os.path.join(top, ".git")
         if not os.path.isdir(self._folder):
             self._folder = _pointed_to(self.sources.note(self._folder)) or self._folder
@@ -42,18 +43,17 @@ class Repository:
 
     @property
     def main_checkout(self) -> str:
-        """The folder of the repository's first work tree, or "" if it is bare."""
+        """The folder of the repository's first work tree, or "" if it can have none."""
         folder, name = os.path.split(self._shared)
-        return folder if name == ".git" and os.path.exists(f"{self._shared}/index") else ""
+        return folder if name == ".git" else ""
 
     @cached_property
     def rules(self) -> Rules:
         """Those that no `.gitignore` holds."""
-        home = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
-        config = self._config(home)
+        config = self._config
         is_set = config.get("core.ignorecase", "").lower() not in ("", "false", "no", "off", "0")
         rules = Rules(ignore_case=is_set)
-        excludes = config.get("core.excludesfile", os.path.join(home, "git", "ignore"))
+        excludes = config.get("core.excludesfile", _user_file("ignore"))
         for name in filter(None, (excludes, os.path.join(self._shared, "info", "exclude"))):
             file = self.sources.note(os.path.join(self.top, os.path.expanduser(name)))
             rules = rules.plus(file, self.top, read_small(file))
@@ -61,12 +61,15 @@ class Repository:
 
     def tracks(self, path: str) -> bool:
         """A file or a submodule at this path, or anything under it."""
-        name = os.fsencode(path[len(os.path.join(self.top, "")) :].replace(os.sep, "/"))
-        return self._has_prefix(name + b"\0") or self.tracks_under(path)
+        return any(self._starting_with(path + "\0")) or self.tracks_under(path)
 
     def tracks_under(self, folder: str) -> bool:
-        name = os.path.join(folder, "")[len(os.path.join(self.top, "")) :]
-        return self._has_prefix(os.fsencode(name.replace(os.sep, "/")))
+        return any(self._starting_with(os.path.join(folder, "")))
+
+    def is_checked_out_in(self, folder: str) -> bool:
+        """Whether any tracked file under a folder is on disk."""
+        names = self._starting_with(os.path.join(folder, ""))
+        return any(os.path.lexists(self._path(name)) for name in names) or self._is_unknown
 
     def retrack(self) -> set[str]:
         """The paths that git has begun or ceased to track, since it was last asked."""
@@ -74,31 +77,63 @@ class Repository:
             return set()
         before, self._tracked = self._tracked, self._list_tracked()
         names = set(before).symmetric_difference(self._tracked) if before != self._tracked else ()
-        return {os.path.normpath(os.path.join(self.top, os.fsdecode(name[:-1]))) for name in names}
+        return set(map(self._path, names))
 
-    def _has_prefix(self, prefix: bytes) -> bool:
+    def _path(self, name: bytes) -> str:
+        return os.path.normpath(os.path.join(self.top, os.fsdecode(name[:-1])))
+
+    def _starting_with(self, path: str) -> Iterator[bytes]:
         if self._tracked is None:
             self._tracked = self._list_tracked()
         fold = bytes.lower if self.rules.ignore_case else bytes
-        at = bisect_left(self._tracked, fold(prefix), key=fold)
-        return at < len(self._tracked) and fold(self._tracked[at]).startswith(fold(prefix))
+        prefix = fold(os.fsencode(path[len(os.path.join(self.top, "")) :].replace(os.sep, "/")))
+        for at in range(bisect_left(self._tracked, prefix, key=fold), len(self._tracked)):
+            if not fold(self._tracked[at]).startswith(prefix):
+                return
+            yield self._tracked[at]
 
     def _list_tracked(self) -> list[bytes]:
         """Sorted. Each ends with a NUL, so that a whole name is a prefix of no other."""
         self.index = Stamps()
-        if not os.path.isfile(self.index.note(os.path.join(self._folder, "index"))):
-            return []
-        names = [name + b"\0" for name in self._git("ls-files", "-z")]
+        index = self.index.note(os.path.join(self._folder, "index"))
+        names: list[bytes] = []
+        self._is_unknown = os.path.isfile(index)
+        if self._is_unknown:
+            with self._tolerating("ls-files"), self._stand_in() as folder:
+                # Only the user's own configuration is left, which may start a monitor too.
+                fields = self._git(folder, "-c", "core.fsmonitor=", "ls-files", "-z", index=index)
+                names, self._is_unknown = [name + b"\0" for name in fields], False
         return sorted(names, key=bytes.lower) if self.rules.ignore_case else names
 
-    def _config(self, home: str) -> dict[str, str]:
+    @contextmanager
+    def _stand_in(self) -> Iterator[str]:
+        """An empty repository, in which to read this one's index.
+
+        In its own, `git ls-files` runs the monitor that the configuration names, fetches what a
+        partial clone lacks, and writes objects for a sparse index.
+        """
+        with tempfile.TemporaryDirectory(prefix="findfn-") as folder:
+            Path(folder, "objects").mkdir()
+            Path(folder, "refs").mkdir()
+            Path(folder, "HEAD").write_bytes(b"ref: refs/heads/main\n")
+            if self._config.get("extensions.objectformat") == "sha256":
+                Path(folder, "config").write_bytes(_SHA256)
+            for part in filter(Path.is_file, Path(self._folder).glob("sharedindex.*")):
+                shutil.copy(part, folder)
+            yield folder
+
+    @cached_property
+    def _config(self) -> dict[str, str]:
         for file in (
             os.environ.get("GIT_CONFIG_GLOBAL") or os.path.expanduser("~/.gitconfig"),
-            os.path.join(home, "git", "config"),
+            _user_file("config"),
             os.path.join(self._folder, "config.worktree"),
         ):
             self.sources.note(file)
-        fields = [os.fsdecode(f) for f in self._git("config", "--list", "--show-origin", "-z")]
+        fields = []
+        with self._tolerating("config"):
+            listing = self._git(self._folder, "config", "--list", "--show-origin", "-z")
+            fields = [os.fsdecode(field) for field in listing]
         config = {}
         for origin, entry in zip(fields[::2], fields[1::2], strict=False):
             key, has_value, value = entry.partition("\n")
@@ -111,29 +146,36 @@ class Repository:
                     self.sources.note(os.path.join(self._folder, "HEAD"))
         return config
 
-    def _git(self, *arguments: str) -> list[bytes]:
-        """Its output's fields. None if git is missing or fails, which leaves the ignore files."""
-        # GIT_DIR, GIT_INDEX_FILE and their like were meant for some other command.
+    def _git(self, folder: str, *arguments: str, index: str = "") -> list[bytes]:
+        # GIT_DIR, GIT_TRACE and their like were meant for some other command.
         environment = {
             name: value
             for name, value in os.environ.items()
             if not name.startswith("GIT_") or name.startswith("GIT_CONFIG_")
         }
-        places = (f"--git-dir={self._folder}", f"--work-tree={self.top}")
+        return subprocess.run(
+            [_find_git([self.top, *self._roots]), "--no-pager", f"--git-dir={folder}", *arguments],
+            cwd=folder,
+            env=environment | ({"GIT_INDEX_FILE": index} if index else {}),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=_GIT_SECONDS,
+            check=True,
+        ).stdout.split(b"\0")[:-1]
+
+    @contextmanager
+    def _tolerating(self, command: str) -> Iterator[None]:
+        """Without git, or in a damaged repository, the ignore files are all there is to go by."""
         try:
-            return subprocess.run(
-                [_find_git([self.top, *self._roots]), *_SAFE_OPTIONS, *places, *arguments],
-                cwd=self.top,
-                env=environment | _SAFE_ENVIRONMENT,
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                timeout=_GIT_SECONDS,
-                check=True,
-            ).stdout.split(b"\0")[:-1]
+            yield
         except (OSError, subprocess.SubprocessError) as error:
             said = os.fsdecode(getattr(error, "stderr", None) or b"").strip() or str(error)
-            _log.warning("git %s failed in %r: %r", arguments[0], self.top, said)
-            return []
+            _log.warning("git %s failed in %r: %r", command, self.top, said)
+
+
+def _user_file(name: str) -> str:
+    home = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
+    return os.path.join(home, "git", name)
 
 
 def _pointed_to(file: str) -> str:

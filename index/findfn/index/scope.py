@@ -67,11 +67,12 @@ class Scopes:
         inner, around = self._repository(folder), outer.repository
         if not inner.exists or (around and around.tracks_under(folder)):
             return outer
-        if inner.is_worktree and (
-            Path(inner.main_checkout).is_relative_to(self._root)
-            or (around and around.tracks_under(max(around.top, str(self._root), key=len)))
-        ):
-            return None
+        if inner.is_worktree:
+            main = inner.main_checkout
+            first = self._repository(main) if Path(main).is_relative_to(self._root) else None
+            for other in filter(None, (around, first)):
+                if other.is_checked_out_in(max(other.top, str(self._root), key=len)):
+                    return None
         return Scope(inner.rules, inner)
 
     def _repository(self, top: str) -> Repository:
