@@ -12,7 +12,7 @@ from itertools import count
 
 import pytest
 
-from findfn.index import watcher
+from findfn.index import builder, watcher
 from findfn.index.scanner import Scanner
 from support.files import eventually, function, git, write
 from support.index import contents, opened, search
@@ -143,6 +143,13 @@ def test_a_file_that_never_holds_still_stays_in_the_results(root):
         for _ in range(8):
             time.sleep(0.07)
             assert [hit.title for hit in search(workspace, "alpha", limit=1)] == ["alpha"]
+
+
+def test_a_file_caught_empty_by_a_rewrite_is_read_again(root, monkeypatch):
+    write(root, {"a.py": ""})
+    monkeypatch.setattr(builder, "_REWRITE_SECONDS", 60)
+    monkeypatch.setattr(time, "sleep", lambda _: write(root, {"a.py": "x = 1"}))
+    assert builder._read_whole(str(root / "a.py")) == b"x = 1"
 
 
 def test_writes_to_files_that_are_not_read_cause_no_scans(root, monkeypatch):
