@@ -54,7 +54,7 @@ class Watcher:
         self._report = report
         self._list = Watchlist()
         self._wanted: frozenset[str] = frozenset()
-        self._watched: set[str] = set()
+        self._watched: frozenset[str] = frozenset()
         self._inodes: dict[str, tuple[int, int] | None] = {}
         self._events: Generator[set[tuple[Change, str]], None, None] | None = None
         self._scan_seconds = self._next_poll = 0.0
@@ -104,12 +104,14 @@ class Watcher:
         if time.monotonic() >= self._next_poll:
             self._poll()
         wanted = self._wanted
-        # A missing root stays wanted, and is watched again when it returns.
-        if wanted != self._watched and (
-            self._watched - wanted or any(map(os.path.isdir, wanted - self._watched))
-        ):
+        if wanted is self._watched or wanted == self._watched:
+            # As one object, they cost nothing to compare the next time.
+            self._watched = wanted
+        elif self._watched - wanted or any(map(os.path.isdir, wanted - self._watched)):
+            # A missing root stays wanted, so it comes here when it returns.
             self._rewatch(wanted)
-        elif not self._events or time.monotonic() > self._last_change + _ALERT_SECONDS:
+            self._last_change = time.monotonic()
+        if not self._events or time.monotonic() > self._last_change + _ALERT_SECONDS:
             self._stop.wait(_DOZE_SECONDS)
         self._read()
 
@@ -123,13 +125,13 @@ class Watcher:
             inode = _inode(root)
             if self._inodes.setdefault(root, inode) != inode:
                 self._inodes[root] = inode
-                self._watched.discard(root)
+                self._watched -= {root}
                 self._report([root])
 
     def _rewatch(self, wanted: frozenset[str]) -> None:
         from watchfiles import watch
 
-        present = set(filter(os.path.isdir, wanted))
+        present = frozenset(filter(os.path.isdir, wanted))
         events = watch(
             *present,
             watch_filter=None,
@@ -165,7 +167,8 @@ class Watcher:
 
     def _pass_on(self, changes: "set[tuple[Change, str]]") -> None:
         # A folder made again under the same name needs a new watch.
-        self._watched -= {path for kind, path in changes if kind.name == "deleted"}
+        if deleted := {path for kind, path in changes if kind.name == "deleted"}:
+            self._watched -= deleted
         paths = {path for kind, path in changes if self._matters(kind.name, path)}
         if len(changes if _EACH_FOLDER else paths) > _FLOOD:
             paths = self._roots
@@ -182,7 +185,7 @@ class Watcher:
     def _release(self) -> None:
         if self._events:
             self._events.close()
-        self._events, self._watched = None, set()
+        self._events, self._watched = None, frozenset()
 
 
 def _inode(folder: str) -> tuple[int, int] | None:
