@@ -1,4 +1,4 @@
-"""From a file's bytes to its methods, refusing what is not source code."""
+"""From a file's bytes to its units, whatever its type."""
 
 import re
 from pathlib import PurePosixPath
@@ -6,15 +6,22 @@ from typing import NamedTuple
 
 from findfn.parsing.errors import SkippedFileError
 from findfn.parsing.extract import extract_units
+from findfn.parsing.file_types import reason_to_skip
+from findfn.parsing.formats.components import component_units
+from findfn.parsing.formats.masking import mask
+from findfn.parsing.formats.notebooks import notebook_units
+from findfn.parsing.formats.readers import READERS
+from findfn.parsing.formats.screening import reason_to_refuse
+from findfn.parsing.formats.sections import Text
+from findfn.parsing.formats.table import format_of
 from findfn.parsing.languages import detect
 from findfn.parsing.origin import Origin, origin_of_path, origin_of_text
 from findfn.parsing.source import decode
 from findfn.parsing.unit import Kind, Unit
 
-MAX_LINE_LENGTH = 100_000
-# Minified code: most of the file lies in lines longer than this, and they hold functions.
-_LONG_LINE = 1000
-_CONTROL = re.compile("[\0-\x08\x0e-\x1a]")
+# Past this length a line is data, whose words would only swell the index.
+_KEPT_OF_A_LINE = 10_000
+_LONG_LINE = re.compile(rb"^(.{%d}).+" % _KEPT_OF_A_LINE, re.MULTILINE)
 
 
 class ParsedFile(NamedTuple):
@@ -28,18 +35,41 @@ class ParsedFile(NamedTuple):
         return [unit for unit in self.units if unit.kind is Kind.METHOD]
 
 
+def readable_text(path: PurePosixPath, data: bytes) -> str:
+    """What may be shown of a file: its text with LF line ends, and with its secrets masked."""
+    return _masked(path, _text(data))
+
+
 def parse_file(path: PurePosixPath, data: bytes) -> ParsedFile:
     """Raises SkippedFileError. `path` is relative to the project's root."""
-    text = decode(data)
+    text = _text(data)
     language = detect(path, text)
-    if language is None:
-        raise SkippedFileError("unsupported language")
-    if "\0" in text and len(_CONTROL.findall(text, 0, 8000)) > 0.04 * min(len(text), 8000):
-        raise SkippedFileError("binary")
-    long_lines = [line for line in text.splitlines() if len(line) > _LONG_LINE]
-    if sum(len(line) for line in long_lines if line.count("{") > 10) * 2 > len(text):
-        raise SkippedFileError("minified")
-    if any(len(line) > MAX_LINE_LENGTH for line in long_lines):
-        raise SkippedFileError("line too long")
-    origin = origin_of_path(path) | origin_of_text(text)
-    return ParsedFile(language.name, origin, extract_units(text, language))
+    row = format_of(str(path))
+    if reason := reason_to_skip(str(path)) or reason_to_refuse(text, None if language else row):
+        raise SkippedFileError(reason)
+    text = _masked(path, text)
+    name, origin = row.name, origin_of_path(path) | origin_of_text(text)
+    if language:
+        name, units = language.name, extract_units(text, language)
+    elif row.layout == "notebook":
+        name, units = notebook_units(text)
+    elif row.layout == "component":
+        units = component_units(path, text, name)
+    else:
+        units = READERS[row.layout](Text(text, name))
+        origin |= Origin.DOCS if row.is_docs else Origin.PRODUCT
+    for unit in units:
+        if len(unit.code) > _KEPT_OF_A_LINE and not unit.cell:
+            unit.code = _LONG_LINE.sub(rb"\1", unit.code)
+    return ParsedFile(name, origin, units)
+
+
+def _text(data: bytes) -> str:
+    return decode(data).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _masked(path: PurePosixPath, text: str) -> str:
+    """Programs are left as they are, unless their language is one for configuration."""
+    row = format_of(str(path))
+    is_program = detect(path, text) or row.layout in ("notebook", "component")
+    return text if is_program and row.masked != "quoted" else mask(text, row)

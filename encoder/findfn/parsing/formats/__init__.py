@@ -1,0 +1,1 @@
+"""Every file that is not plain source in a language with a grammar."""
