@@ -1,7 +1,8 @@
 """Find the units of a source file."""
 
-import re
 from bisect import bisect_left
+from collections.abc import Callable
+from pkgutil import resolve_name
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -15,7 +16,7 @@ from findfn.parsing.languages import Language
 from findfn.parsing.leftovers import header_rows, leftover_blocks
 from findfn.parsing.nesting import hollow_out
 from findfn.parsing.outline import Outline
-from findfn.parsing.recovery import blank_broken_blocks, is_derailed
+from findfn.parsing.recovery import blank_broken_blocks, misread_bytes
 from findfn.parsing.source import normalise, rows_of
 from findfn.parsing.unit import Kind, Unit
 from findfn.parsing.values import find_values, runs_of
@@ -45,12 +46,15 @@ def rows_left_out(text: str, language: Language) -> list[range]:
 def _read(text: str, language: Language) -> tuple[Lines, _Reading]:
     source = normalise(text)
     lines = Lines(source, language.name)
-    readable = re.sub(language.noise, _blank_group, source) if language.noise else source
-    root = grammar.parse(readable, language)
-    reading = _reading(root, readable, source, lines, language)
-    if is_derailed(root, language):
-        mended = blank_broken_blocks(readable, language)
-        second = _reading(grammar.parse(mended, language), mended, source, lines, language)
+    root, broken = _parse(source, language)
+    if broken and language.dialect:
+        other_root, other_broken = _parse(source, language.dialect)
+        if misread_bytes(other_root) < misread_bytes(root):
+            root, broken, language = other_root, other_broken, language.dialect
+    reading = _reading(root, source, lines, language)
+    if broken:
+        mended = blank_broken_blocks(broken, language, reading.comment_rows)
+        second = _reading(grammar.parse_as(mended, source, language), source, lines, language)
         units = [
             unit
             for kind in Kind
@@ -62,8 +66,13 @@ def _read(text: str, language: Language) -> tuple[Lines, _Reading]:
     return lines, reading
 
 
-def _blank_group(found: re.Match[bytes]) -> bytes:
-    return found[0].replace(found[1], b" " * len(found[1]), 1)
+def _parse(source: bytes, language: Language) -> tuple[Node, bytes | None]:
+    """The tree, and the text that was parsed if an error may have spread in it."""
+    if language.repair:
+        read: Callable[[bytes, Language], tuple[Node, bytes | None]] = resolve_name(language.repair)
+        return read(source, language)
+    root = grammar.parse(source, language)
+    return root, source if root.has_error else None
 
 
 def _merge(rescued: list[Unit], first_reading: list[Unit]) -> list[Unit]:
@@ -79,13 +88,11 @@ def _merge(rescued: list[Unit], first_reading: list[Unit]) -> list[Unit]:
     ]
 
 
-def _reading(
-    root: Node, parsed: bytes, source: bytes, lines: Lines, language: Language
-) -> _Reading:
+def _reading(root: Node, source: bytes, lines: Lines, language: Language) -> _Reading:
     found = grammar.matches(root, language)
     outline = Outline(found["definition"])
     if outline.functions:
-        CallResolver(outline, parsed, language).run(found["call"], found["variable"])
+        CallResolver(outline, source, language).run(found["call"], found["variable"])
     comments = Comments(source, [match["comment"][0] for match in found["comment"]])
     comment_rows = comments.rows()
     imports = [match["import"][0] for match in found["import"]]

@@ -20,8 +20,17 @@ _ROLES = {
 _ROLES |= dict.fromkeys(("function", "class", "container"), "definition")
 
 
-def parse(source: bytes, language: Language) -> tree_sitter.Node:
+def parse(source: bytes | bytearray, language: Language) -> tree_sitter.Node:
     return tree_sitter.Parser(_grammar(language)).parse(source).root_node
+
+
+def parse_as(rewritten: bytes | bytearray, source: bytes, language: Language) -> tree_sitter.Node:
+    """The tree of `rewritten`, whose nodes have the `text` at the same offsets in `source`."""
+    # A tree reads its nodes' text from the buffer that it was parsed from.
+    buffer = bytearray(rewritten)
+    root = parse(buffer, language)
+    buffer[:] = source
+    return root
 
 
 def matches(root: tree_sitter.Node, language: Language) -> defaultdict[str, list[Match]]:

@@ -1,7 +1,7 @@
 """The supported languages. Adding one takes a row here and a file in `queries/`."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 
@@ -23,10 +23,14 @@ class Language:
     capitalised_constructors: bool = False
     # A bare `name` may be a field of the enclosing class.
     bare_fields: bool = False
-    # Macros put small parse errors into most good files.
+    # Its files hold many macros, and no top-level statements.
     has_macros: bool = False
-    # Text that derails the grammar. Group 1 is blanked before parsing.
-    noise: bytes | None = None
+    # "module:function" that parses it, rewriting first what the grammar would misread.
+    repair: str = ""
+    # Another way to read it, which is tried on a file that does not parse.
+    dialect: "Language | None" = None
+    # Whole file names, in lower case.
+    file_names: str = ""
 
 
 _SCRIPT_WRAPPERS = "export_statement lexical_declaration variable_declaration expression_statement"
@@ -46,15 +50,35 @@ def _typescript(extensions: str, entry_point: str) -> Language:
 
 _CPP = Language(
     "cpp",
-    ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .tpp .inl",
+    ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .tpp .inl .tcc .txx .icc"
+    " .cppm .ccm .cxxm .c++m .ixx .mpp .cu .cuh .hip .ino .metal",
     "tree_sitter_cpp:language",
     "c cpp",
-    aliases="c++",
+    aliases="c++ cuda cuda-cpp arduino",
     wrappers="template_declaration type_definition",
     bare_fields=True,
     has_macros=True,
-    # The export macro in `class MY_API Widget {` turns the class into a function.
-    noise=rb"\b(?:class|struct) +([A-Z][A-Z0-9_]+) +(?!final\b)\w+(?: final)?\s*[:{]",
+    repair="findfn.parsing.repairs.c:read",
+)
+_C = Language(
+    "c",
+    ".c .h",
+    "tree_sitter_c:language",
+    "c",
+    has_macros=True,
+    wrappers="type_definition",
+    repair="findfn.parsing.repairs.c:read",
+)
+_PHP = Language(
+    "php",
+    ".php .phtml .php3 .php4 .php5 .php7 .php8 .phps .ctp",
+    "tree_sitter_php:language_php",
+    "php",
+    interpreters="php",
+)
+# TypeScript's grammar reads most of Flow's annotations.
+_FLOW = replace(
+    _typescript("", "language_tsx"), name="javascript", repair="findfn.parsing.repairs.flow:read"
 )
 
 LANGUAGES = (
@@ -63,10 +87,11 @@ LANGUAGES = (
     ),
     Language(
         "python",
-        ".py .pyw",
+        ".py .pyw .pyi .bzl .star .wsgi .tac",
         "tree_sitter_python:language",
         "python",
         aliases="py",
+        file_names="sconstruct sconscript wscript tiltfile build.bazel",
         interpreters="python pypy uv",
         wrappers="decorated_definition",
         capitalised_constructors=True,
@@ -81,39 +106,55 @@ LANGUAGES = (
     ),
     Language(
         "javascript",
-        ".js .jsx .mjs .cjs",
+        ".js .jsx .mjs .cjs .es6 .jsm .flow",
         "tree_sitter_javascript:language",
         "ecmascript javascript",
         aliases="js jsx javascriptreact",
         interpreters="node nodejs",
+        file_names="jakefile",
+        dialect=_FLOW,
         wrappers=_SCRIPT_WRAPPERS,
     ),
-    Language("php", ".php .phtml", "tree_sitter_php:language_php", "php", interpreters="php"),
+    _PHP,
     Language(
-        "ruby", ".rb .rake", "tree_sitter_ruby:language", "ruby", aliases="rb", interpreters="ruby"
+        "ruby",
+        ".rb .rake .gemspec .ru .podspec .thor .jbuilder .rbw .rbi",
+        "tree_sitter_ruby:language",
+        "ruby",
+        aliases="rb",
+        interpreters="ruby",
+        file_names="rakefile gemfile guardfile capfile vagrantfile podfile fastfile brewfile"
+        " thorfile berksfile dangerfile appraisals",
     ),
     _typescript(".ts .mts .cts", "language_typescript"),
     _typescript(".tsx", "language_tsx"),
-    Language(
-        "c", ".c .h", "tree_sitter_c:language", "c", has_macros=True, wrappers="type_definition"
-    ),
+    _C,
     _CPP,
     Language(
         "csharp",
-        ".cs",
+        ".cs .csx .cake",
         "tree_sitter_c_sharp:language",
         "csharp",
         aliases="c# cs",
+        repair="findfn.parsing.repairs.csharp:read",
         implicit_this=True,
         bare_fields=True,
     ),
-    Language("rust", ".rs", "tree_sitter_rust:language", "rust", aliases="rs"),
+    Language(
+        "rust",
+        ".rs",
+        "tree_sitter_rust:language",
+        "rust",
+        aliases="rs",
+        repair="findfn.parsing.repairs.rust:read",
+    ),
     Language(
         "kotlin",
         ".kt .kts",
         "tree_sitter_kotlin:language",
         "kotlin",
         aliases="kt",
+        repair="findfn.parsing.repairs.kotlin:read",
         capitalised_constructors=True,
         bare_fields=True,
     ),
@@ -122,11 +163,25 @@ LANGUAGES = (
 LANGUAGE_NAMES = tuple(dict.fromkeys(language.name for language in LANGUAGES))
 
 _BY_EXTENSION = {key: row for row in LANGUAGES for key in row.extensions.split()}
+_BY_FILE_NAME = {key: row for row in LANGUAGES for key in row.file_names.split()}
+# Several languages use these, so the text decides. Most are Drupal's.
+_SHARED = frozenset(".inc .module .install .theme .profile .engine .test".split())
 _BY_INTERPRETER = {key: row for row in LANGUAGES for key in row.interpreters.split()}
 _BY_ALIAS = {key: row.name for row in LANGUAGES for key in (row.name, *row.aliases.split())}
-_CPP_HEADER = re.compile(
-    r"^[ \t]*(?:class \w[\w ]*\s*[:{;]|namespace[\w: ]*\s*\{|template *<|p(?:ublic|rivate):)",
-    re.MULTILINE,
+# Signs of C++. Each starts with a plain character, which makes a search several times faster.
+_CPP_LINE = re.compile(
+    r"\n[ \t]*+(?:class \w[\w ]*+\s*[:{;]|(?:inline )?namespace[\w: ]*+\s*[{(]|template *<"
+    r"|p(?:ublic|rivate|rotected) *:|using [\w:]+(?: \w+)? *[=;]|enum class |virtual \w+ [\w*&]+\("
+    r"|# *include *(?:<\w+>|.\S+\.hpp)|constexpr |extern .C\+\+"
+    r"|(?:struct|class) \w+ *(?:final|:[ \w:<>]+\s*\{))"
+)
+_CPP_SCOPE = re.compile(r"::(?<=\w::)[\w~]+[^\n*]{0,200}[;{]\n")
+_CPP_MEMBER = re.compile(r"\)(?: const| noexcept| override)+\s*[{;]|\) : \w+[({].*[{}]\n")
+_CPP_STRUCT = re.compile(
+    r"\nstruct \w+\s*\{(?:\n[ \t][^\n{}]*+|\n(?=\n)){0,60}?\n[ \t]+\w[^\n(){}#/]*\([^\n{};]*\)\s*\{"
+)
+_C_LINE = re.compile(
+    r"^(?:# *(?:include *[<\"]|define \w|ifn?def )|static \w.*[({;]$)", re.MULTILINE
 )
 
 
@@ -138,14 +193,22 @@ def canonical_name(name: str) -> str | None:
 def may_be_source(name: str) -> bool:
     """Whether a file has a known extension, or has none and so may be a script."""
     stem, dot, extension = name.rpartition(".")
-    return not (stem and extension) or dot + extension.lower() in _BY_EXTENSION
+    suffix = dot + extension.lower()
+    is_known = suffix in _BY_EXTENSION or suffix in _SHARED or name.lower() in _BY_FILE_NAME
+    return is_known or not (stem and extension)
 
 
 def detect(path: PurePath, text: str = "") -> Language | None:
-    """The language of a file, by extension. Its text decides for `.h` files and bare scripts."""
+    """The language of a file, by name. Its text decides for shared extensions and bare scripts."""
     extension = path.suffix.lower()
-    if extension == ".h" and _CPP_HEADER.search(text):
-        return _CPP
+    if named := _BY_FILE_NAME.get(path.name.lower()):
+        return named
+    if extension in _SHARED and text[:200].lstrip().startswith("<?php"):
+        return _PHP
+    if extension == ".h" or path.suffix == ".C" or (extension == ".inc" and _C_LINE.search(text)):
+        lines = "\n" + text.replace("\r\n", "\n")
+        signs = (_CPP_LINE, _CPP_SCOPE, _CPP_MEMBER, _CPP_STRUCT)
+        return _CPP if any(sign.search(lines) for sign in signs) else _C
     if not extension and text.startswith("#!"):
         programs = re.findall(r"[a-z][a-z-]*(?=[\d.]*(?:\s|$))", text[:200].split("\n")[0])
         return next((_BY_INTERPRETER[name] for name in programs if name in _BY_INTERPRETER), None)

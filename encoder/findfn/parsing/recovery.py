@@ -5,6 +5,7 @@ structure, so each indented block is parsed alone, and the smallest broken ones 
 """
 
 import re
+from collections.abc import Set
 from itertools import pairwise
 
 from tree_sitter import Node
@@ -21,33 +22,31 @@ _CONTINUES = re.compile(
 )
 
 
-def is_derailed(root: Node, language: Language) -> bool:
-    """Whether an error may have spread beyond the statement that holds it."""
-    if not language.has_macros:
-        return root.has_error
-    pending = [root] if root.has_error else []
+def misread_bytes(root: Node) -> int:
+    """The size of a tree's errors."""
+    size, pending = 0, [root]
     while pending:
         node = pending.pop()
-        if node.is_missing and node.type in ("}", ")"):
-            return True
-        if node.is_error and node.end_point.row > node.start_point.row:
-            return True
-        pending.extend(child for child in node.children if child.has_error)
-    return False
+        if node.is_error or node.is_missing:
+            size += 1 + node.end_byte - node.start_byte
+        else:
+            pending.extend(child for child in node.children if child.has_error)
+    return size
 
 
-def blank_broken_blocks(source: bytes, language: Language) -> bytes:
+def blank_broken_blocks(source: bytes, language: Language, comment_rows: Set[int]) -> bytes:
     """`source` with spaces in place of the blocks that do not parse. Offsets are unchanged."""
     lines = source.split(b"\n")
     opening = b"<?php\n" if source.startswith(b"<?") else b""
-    _Repair(lines, language).mend(range(bool(opening), len(lines)), opening, b"", 0)
+    _Repair(lines, language, comment_rows).mend(range(bool(opening), len(lines)), opening, b"", 0)
     return b"\n".join(lines)
 
 
 class _Repair:
-    def __init__(self, lines: list[bytes], language: Language) -> None:
+    def __init__(self, lines: list[bytes], language: Language, comment_rows: Set[int]) -> None:
         self._lines = lines
         self._language = language
+        self._comment_rows = comment_rows
 
     def mend(self, rows: range, before: bytes, after: bytes, depth: int) -> None:
         """Blank what is broken in `rows`, which `before` and `after` enclose."""
@@ -59,7 +58,7 @@ class _Repair:
                 held.clear()
             elif self._parses(before + self._text(block) + after):
                 self._blank(held)
-            elif sum(not _FREE.match(self._lines[row]) for row in block) > 1:
+            elif sum(not self._is_free(row) for row in block) > 1:
                 self._blank(held)
                 self._mend_block(block, before, after, depth)
             else:
@@ -82,14 +81,14 @@ class _Repair:
     def _blank(self, blocks: list[range]) -> None:
         while blocks:
             for row in blocks.pop():
-                if not _FREE.match(self._lines[row]):
+                if not self._is_free(row):
                     self._lines[row] = b" " * len(self._lines[row])
 
     def _blocks(self, rows: range) -> list[range]:
         starts, indent = [], None
         for row in rows:
             line = self._lines[row]
-            if _FREE.match(line) or _CONTINUES.match(line):
+            if self._is_free(row) or _CONTINUES.match(line):
                 continue
             if indent is None or _indent(line) <= indent:
                 starts.append(row)
@@ -99,12 +98,15 @@ class _Repair:
     def _body(self, block: range) -> range:
         """The last run of lines indented under the block's first line."""
         indent = _indent(self._lines[block.start])
-        rows = [row for row in block if not _FREE.match(self._lines[row])]
+        rows = [row for row in block if not self._is_free(row)]
         deeper = [row for row in rows if _indent(self._lines[row]) > indent]
         if not deeper:
             return range(0)
         start = max(row for row in rows if row < deeper[-1] and _indent(self._lines[row]) <= indent)
         return range(start + 1, min((row for row in rows if row > deeper[-1]), default=block.stop))
+
+    def _is_free(self, row: int) -> bool:
+        return row in self._comment_rows or bool(_FREE.match(self._lines[row]))
 
     def _text(self, rows: range) -> bytes:
         return b"\n".join(self._lines[rows.start : rows.stop]) + b"\n"

@@ -1,4 +1,13 @@
 ; Shared by C and C++.
+; The forms that `repairs/c_heads.py` gives to a function that a macro defines, or that has no type.
+(function_definition declarator: (array_declarator size: (identifier) @name) body: (_) @body) @function
+(function_definition
+  declarator: (array_declarator size: (field_expression argument: (_) @owner field: (_) @name))
+  body: (_) @body) @function
+(function_definition
+  type: (type_identifier) @name
+  declarator: (pointer_declarator declarator: (identifier))
+  body: (_) @body) @function
 (function_definition declarator: (_) @declarator body: (_) @body) @function
 
 (struct_specifier name: (_) @name body: (_) @body) @class
@@ -11,9 +20,6 @@
 (preproc_function_def name: (_) @name) @constant
 (enumerator name: (_) @name) @constant
 (translation_unit (declaration declarator: (init_declarator) @declarator) @constant)
-(preproc_if (declaration declarator: (init_declarator) @declarator) @constant)
-(preproc_ifdef (declaration declarator: (init_declarator) @declarator) @constant)
-(preproc_else (declaration declarator: (init_declarator) @declarator) @constant)
 (declaration_list (declaration declarator: (init_declarator) @declarator) @constant)
 
 (preproc_include) @import

@@ -1,0 +1,1 @@
+"""Valid code that a grammar misreads, rewritten so that it reads right."""

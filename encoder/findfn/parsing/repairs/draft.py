@@ -1,0 +1,71 @@
+"""A copy of a file to rewrite for its parser. Every byte keeps its offset and its line."""
+
+import re
+import sys
+from functools import cached_property
+
+from tree_sitter import Node
+
+from findfn.parsing import grammar
+from findfn.parsing.languages import Language
+
+COMMENT = rb"//[^\n]*|/\*[^*]*+(?:\*(?!/)[^*]*+)*+(?:\*/)?"
+STRING = rb""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]|\\.[0-9a-fA-F]*+){1,4}'"""
+
+_SPACES = bytes(byte if byte == 10 else 32 for byte in range(256))
+_QUOTES = _SPACES.replace(b" ", b'"')
+_CODE = re.compile(rb"\S+(?: \S+)*")
+_BRACKETS = {pair[0]: re.compile(b"[%b]" % re.escape(pair)) for pair in (b"{}", b"()", b"[]")}
+
+
+class Draft:
+    def __init__(self, source: bytes, language: Language, prose: re.Pattern[bytes]) -> None:
+        """`prose` matches comments, strings, and directives with the line end before them."""
+        self.source, self.language, self._prose = source, language, prose
+        self.text = bytearray(source)
+        # Runs of directives, each from the line end before it.
+        self.directives: list[tuple[int, bytes]] = []
+
+    @cached_property
+    def code(self) -> bytes:
+        """The source with spaces for its comments and directives, and quotes for its strings."""
+        return self._prose.sub(self._hide, b"\n" + self.source)[1:]
+
+    def _hide(self, found: re.Match[bytes]) -> bytes:
+        text = found[0]
+        if text[0] == 10:
+            self.directives.append((found.start() - 1, text))
+        return text.translate(_SPACES if text[0] in b"/\n" else _QUOTES)
+
+    def put(self, start: int, text: bytes) -> None:
+        self.text[start : start + len(text)] = text
+
+    def erase(self, start: int, end: int) -> None:
+        self.text[start:end] = spaces(self.source[start:end])
+
+    def blank(self, start: int, end: int) -> None:
+        """Erase the code, but keep the comments and directives."""
+        for found in _CODE.finditer(self.code, start, end):
+            self.text[found.start() : found.end()] = b" " * len(found[0])
+
+    def parse(self) -> Node:
+        return grammar.parse_as(self.text, self.source, self.language)
+
+    def reading(self) -> tuple[Node, bytes | None]:
+        """The tree, and the rewritten text if that is still broken."""
+        root = self.parse()
+        return root, bytes(self.text) if root.has_error else None
+
+
+def spaces(text: bytes) -> bytes:
+    return text.translate(_SPACES)
+
+
+def closing(code: bytes, start: int, end: int = sys.maxsize) -> int:
+    """The end of the bracket that closes the one at `start`, or 0 if none does."""
+    depth, opening = 0, code[start : start + 1]
+    for found in _BRACKETS[code[start]].finditer(code, start, end):
+        depth += 1 if found[0] == opening else -1
+        if not depth:
+            return found.end()
+    return 0
