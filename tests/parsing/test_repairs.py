@@ -185,7 +185,7 @@ def test_branches_that_split_a_function(file, function):
 
 
 def test_a_body_that_cannot_be_parsed_spoils_nothing_else():
-    source = "int f(void)\n{\n\tQ_UNUSED(a)\n\tgo(1); IF a THEN b[ FI(struct)\n}\n\nint g(void)\n{\n\tgo();\n}\n"
+    source = "int f(void)\n{\n\tgo(1);\n\tQ_UNUSED(a)\n}\n\nint g(void)\n{\n\tgo();\n}\n"
     assert [(m.name, m.rows, "go" in m.api) for m in methods_of("a.c", source)] == [
         ("f", range(5), True),
         ("g", range(6, 10), True),

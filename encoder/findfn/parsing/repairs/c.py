@@ -79,7 +79,7 @@ def _lost(root: Node, bodies: list[_Body]) -> list[_Body]:
 def _rewrite(draft: Draft) -> list[_Body]:
     """Returns the braces that hold no declarations, such as those of functions and tables."""
     code, is_c = draft.code, draft.language.name == "c"
-    bodies = []
+    bodies: list[_Body] = []
     scopes: list[Opens] = []
     start = position = depth = 0
     # Whether what comes before the next `;` finishes a type or a value.

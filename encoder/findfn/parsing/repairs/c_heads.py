@@ -110,9 +110,9 @@ class Head:
 
     def _mend_typedef(self) -> None:
         *others, last = self._tokens
-        if last.is_attribute and len(others) > 2 and others[-1].text != b"*":
-            if last.arguments and not last.takes_parameters:
-                self._draft.blank(last.start, self._end)
+        is_named_already = len(others) > 2 and others[-1].text != b"*"
+        if is_named_already and last.is_macro and last.arguments and not last.takes_parameters:
+            self._draft.blank(last.start, self._end)
         for found in _CONVENTION.finditer(self._draft.code, self._start, self._end):
             self._draft.blank(*found.span(1))
 
@@ -202,7 +202,7 @@ class Head:
                 draft.put(own, re.sub(rb"[^\n\w]", b"_", draft.code[own : name.end]))
         elif draft.language.name == "c":
             draft.blank(name.end, name.stop)
-            draft.put(name.stop - 2 if b"\n" not in name.arguments[-2:] else name.end, b"*f")
+            draft.put(name.stop - len(name.arguments), b"*f")
             return
         opening = name.stop - len(name.arguments)
         if b"(" in name.arguments[1:] or b";" in self._text:

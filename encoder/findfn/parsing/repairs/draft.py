@@ -38,7 +38,10 @@ class Draft:
         return text.translate(_SPACES if text[0] in b"/\n" else _QUOTES)
 
     def put(self, start: int, text: bytes) -> None:
-        self.text[start : start + len(text)] = text
+        """Does nothing where a line end is in the way."""
+        end = start + len(text)
+        if self.source.count(b"\n", start, end) == text.count(b"\n"):
+            self.text[start:end] = text
 
     def erase(self, start: int, end: int) -> None:
         self.text[start:end] = spaces(self.source[start:end])
