@@ -28,6 +28,7 @@ _PLAIN_FUNCTION = re.compile(
     rb"\s*+(?:(?:static|inline|const|unsigned|struct|enum) )*+(?!__|template|typedef)[a-z]\w*+[ \n]\**+"
     rb"(?!operator)_*+[a-z]\w*+\((?:[^_()]++|\B_|_(?!_))*+\)\s*+"
 )
+_NEXT_INITIALISER = re.compile(rb"\s*+,.*[\w>]\s*+", re.DOTALL)
 _SECOND_WORD_AFTER_STAR = re.compile(rb"\*\s*\w+\s+\w")
 _FRAMES = {Opens.FUNCTION: b"T f()%b", Opens.FIELDS: b"struct s%b;", Opens.ENUM: b"enum e%b;"}
 
@@ -86,6 +87,7 @@ def _rewrite(draft: Draft) -> list[_Body]:
     is_tail = False
     while stop := _STOP.search(code, position):
         at, mark = stop.start(), stop[0]
+        is_initialiser = position > start and _NEXT_INITIALISER.fullmatch(code, position, at)
         depth += code.count(b"(", position, at) - code.count(b")", position, at)
         position = at + 1
         if depth < 0:
@@ -109,9 +111,11 @@ def _rewrite(draft: Draft) -> list[_Body]:
                 head.mend_statement()
             is_tail = False
         else:
-            is_plain = _PLAIN_FUNCTION.fullmatch(code, start, at)
+            is_plain = not is_initialiser and _PLAIN_FUNCTION.fullmatch(code, start, at)
             if is_plain and not _SECOND_WORD_AFTER_STAR.search(code, start, at):
                 opens = Opens.FUNCTION
+            elif is_initialiser:
+                opens = Opens.PART_OF_HEAD
             else:
                 opens = head.mend_opening(is_tail)
             if opens in (Opens.CLASS, Opens.NAMESPACE):

@@ -42,6 +42,9 @@ def read(source: bytes, language: Language) -> tuple[Node, bytes | None]:
         draft.put(found.start(1), b"T")
     for found in _COMPONENT.finditer(draft.code):
         draft.put(found.start(), b"function ")
-    for found in _ALIAS.finditer(draft.code):
-        draft.blank(found.end() + 1, closing(draft.code, found.end()) - 1)
+    end = 0
+    while alias := _ALIAS.search(draft.code, end):
+        if not (end := closing(draft.code, alias.end())):
+            break
+        draft.blank(alias.end() + 1, end - 1)
     return draft.reading()

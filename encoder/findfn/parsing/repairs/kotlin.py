@@ -7,6 +7,7 @@ from tree_sitter import Node
 from findfn.parsing.languages import Language
 from findfn.parsing.repairs.draft import COMMENT, STRING, Draft, closing
 
+_MAX_LINE, _MAX_PARAMETERS = 300, 20_000
 # A template such as `${f("a")}` may hold quotes.
 _PROSE = re.compile(
     rb'%b|""".*?"""+|"(?:[^"\\\n$]++|\\.|\$\{[^{}\n]*\}|\$)*+"|%b|`[^`\n]*`' % (COMMENT, STRING),
@@ -32,7 +33,7 @@ _PRIMARY_CONSTRUCTOR = re.compile(
     rb"(?:\s|@[\w.]+(?:\([^()]*\))?|public|internal|protected|private|actual)*+(?:constructor\s*)?)\("
 )
 # The grammar wants a line end or a semicolon after the last member of a class.
-_ONE_LINE_CLASS = re.compile(rb"\b(?:class|object|interface)\b[^\n{}]{0,300}\{(?=[^\n]*\})")
+_ONE_LINE_CLASS = re.compile(rb"\b(?:class|object|interface)\b[^\n{}]{0,300}\{(?=[^\n]{0,300}\})")
 _CONTEXT = re.compile(rb"\n[ \t]*(context\([^()\n]*\))(?=\s*(?:@|[a-z]+ ))")
 
 
@@ -41,7 +42,7 @@ def read(source: bytes, language: Language) -> tuple[Node, bytes | None]:
     code = draft.code
     _mend_annotations(draft)
     for found in _PRIMARY_CONSTRUCTOR.finditer(code):
-        draft.blank(found.start(1), closing(code, found.end() - 1))
+        draft.blank(found.start(1), closing(code, found.end() - 1, found.end() + _MAX_PARAMETERS))
     root = draft.parse()
     if not root.has_error:
         return root, None
@@ -55,7 +56,7 @@ def read(source: bytes, language: Language) -> tuple[Node, bytes | None]:
     for found in _CONTEXT.finditer(code):
         draft.blank(*found.span(1))
     for found in _ONE_LINE_CLASS.finditer(code):
-        end = closing(code, found.end() - 1)
+        end = closing(code, found.end() - 1, found.end() + _MAX_LINE)
         if code[end - 2 : end] == b" }" and code[found.end() : end - 1].strip():
             draft.put(end - 2, b";")
     return draft.reading()
