@@ -155,6 +155,7 @@ LIB_END_NAMESPACE
         ("API const unsigned int MAX_SIZE = 3;", ["MAX_SIZE"]),
         ("static const char *names[] UNUSED = { 0 };", ["names"]),
         ("static const struct { int a; } table[] = { {1} };", ["table"]),
+        ("const struct flag flags[] = {\n#include <flags.h>\n};", ["flags"]),
         ("#define SWAP(a) do { \\\n  /* why */ \\\n  f(a); \\\n} while (0)", ["SWAP"]),
     ],
 )
@@ -288,3 +289,34 @@ def test_flow(source):
 def test_families_of_extensions(file, text, language):
     found = detect(PurePath(file), text)
     assert (found and found.name) == language
+
+
+@pytest.mark.parametrize("opening", ["export {", "LIB_NAMESPACE(io) {", "export namespace io {"])
+def test_scopes_that_are_not_spelt_namespace(opening):
+    source = f"export module io;\nimport std;\n{opening}\nint f() {{ return 1; }}\n}}\n"
+    assert definitions("a.cppm", source) == ["f"]
+
+
+def test_a_value_with_a_constructor():
+    assert definitions("a.cc", 'const Path ROOT("/");\nREGISTER("a");\n') == ["ROOT"]
+
+
+def test_accessors_with_code():
+    source = """
+    class A {
+      int Plain { get; set; }
+      int Count { get => Go(); }
+      event Handler Moved { add { Go(); } remove { } }
+    }
+    """
+    check_methods("a.cs", source, {"A.Count": "A.Go", "A.Moved": "A.Go"})
+    source = """
+    class A {
+      val plain = 1
+      var count: Int
+        get() = 1
+        private set(n) { go(n) }
+    }
+    val String.size get() = go()
+    """
+    check_methods("a.kt", source, {"A.count": "go", "size": "go"})

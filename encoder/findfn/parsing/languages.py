@@ -177,9 +177,7 @@ _CPP_LINE = re.compile(
 )
 _CPP_SCOPE = re.compile(r"::(?<=\w::)[\w~]+[^\n*]{0,200}[;{]\n")
 _CPP_MEMBER = re.compile(r"\)(?: const| noexcept| override)+\s*[{;]|\) : \w+[({].*[{}]\n")
-_CPP_STRUCT = re.compile(
-    r"\nstruct \w+\s*\{(?:\n[ \t][^\n{}]*+|\n(?=\n)){0,60}?\n[ \t]+\w[^\n(){}#/]*\([^\n{};]*\)\s*\{"
-)
+_CPP_STRUCT = re.compile(r"struct [\w ]++\s*+\{[^{}\\]{0,5000}\)\s*+\{")
 _C_LINE = re.compile(
     r"^(?:# *(?:include *[<\"]|define \w|ifn?def )|static \w.*[({;]$)", re.MULTILINE
 )

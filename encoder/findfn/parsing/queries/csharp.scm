@@ -7,9 +7,10 @@
 (conversion_operator_declaration "operator" @prefix type: (_) @name body: (_) @body) @function
 (variable_declarator name: (_) @name (lambda_expression body: (_) @body)) @function
 
-; Properties and indexers count when they hold code.
+; Properties, events and indexers count when they hold code.
 (property_declaration name: (_) @name value: (arrow_expression_clause) @body) @function
 (property_declaration name: (_) @name accessors: (accessor_list (accessor_declaration body: (_))) @body) @function
+(event_declaration name: (_) @name accessors: (accessor_list) @body) @function
 (indexer_declaration "this" @name [(arrow_expression_clause) (accessor_list)] @body) @function
 
 (class_declaration name: (_) @name) @class

@@ -28,6 +28,8 @@ _PLAIN_FUNCTION = re.compile(
     rb"\s*+(?:(?:static|inline|const|unsigned|struct|enum) )*+(?!__|template|typedef)[a-z]\w*+[ \n]\**+"
     rb"(?!operator)_*+[a-z]\w*+\((?:[^_()]++|\B_|_(?!_))*+\)\s*+"
 )
+_PLAIN_VALUE = re.compile(rb"\s*+(?:(?:static|const|struct) )++\w++ [a-z]\w*+(?:\[\w*\])? =\s*+")
+_PLAIN_STRUCT = re.compile(rb"\s*+(?:typedef )?struct(?: [a-z]\w*+)?\s*+")
 _NEXT_INITIALISER = re.compile(rb"\s*+,.*[\w>]\s*+", re.DOTALL)
 _SECOND_WORD_AFTER_STAR = re.compile(rb"\*\s*\w+\s+\w")
 _FRAMES = {Opens.FUNCTION: b"T f()%b", Opens.FIELDS: b"struct s%b;", Opens.ENUM: b"enum e%b;"}
@@ -51,7 +53,8 @@ def read(source: bytes, language: Language) -> tuple[Node, bytes | None]:
     if lost := _lost(root, bodies):
         for opens, start, end in lost:
             if not _holds_alone(draft, opens, start, end):
-                draft.blank(start + 1, end - 1)
+                # Even a directive can spoil a table.
+                (draft.erase if opens is Opens.VALUE else draft.blank)(start + 1, end - 1)
                 if opens is Opens.FUNCTION:
                     _restore_calls(draft, start, end - 1)
         root = draft.parse()
@@ -111,13 +114,10 @@ def _rewrite(draft: Draft) -> list[_Body]:
                 head.mend_statement()
             is_tail = False
         else:
-            is_plain = not is_initialiser and _PLAIN_FUNCTION.fullmatch(code, start, at)
-            if is_plain and not _SECOND_WORD_AFTER_STAR.search(code, start, at):
-                opens = Opens.FUNCTION
-            elif is_initialiser:
+            if is_initialiser:
                 opens = Opens.PART_OF_HEAD
             else:
-                opens = head.mend_opening(is_tail)
+                opens = _plain(code, start, at, is_c) or head.mend_opening(is_tail)
             if opens in (Opens.CLASS, Opens.NAMESPACE):
                 scopes.append(opens)
                 is_tail = False
@@ -137,6 +137,15 @@ def _rewrite(draft: Draft) -> list[_Body]:
         raise _UnbalancedError
     draft.blank(start, len(code))
     return bodies
+
+
+def _plain(code: bytes, start: int, end: int, is_c: bool) -> Opens | None:
+    """Most heads need no rewriting, and one match tells that much sooner than their tokens."""
+    if _PLAIN_FUNCTION.fullmatch(code, start, end):
+        return None if _SECOND_WORD_AFTER_STAR.search(code, start, end) else Opens.FUNCTION
+    if _PLAIN_VALUE.fullmatch(code, start, end):
+        return Opens.VALUE
+    return Opens.FIELDS if is_c and _PLAIN_STRUCT.fullmatch(code, start, end) else None
 
 
 def _old_style_body(code: bytes, start: int, end: int) -> int:

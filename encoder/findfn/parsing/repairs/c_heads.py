@@ -12,6 +12,8 @@ _TYPE_KEYWORDS = (b"struct", b"class", b"union", b"enum")
 _GAP = re.compile(rb"\n[ \t]*\n")
 _STANDS_ALONE = re.compile(rb"Q_(?:OBJECT|GADGET|PROPERTY|ENUM|DECLARE)|.*(?:BEGIN|END)(?:_|$)")
 _DEFINES = re.compile(rb"=|\b(?:typedef|using)\b|\(\s*[\d\"]")
+_VARIABLE = re.compile(rb"\s*+(?:(?:static|extern|const|struct) )*+[\w:<>]++[ *&]++\w++")
+_NAMESPACE = re.compile(rb"\s*+(?:export|[A-Z_]*(?:NAMESPACE|EXTERN_C)\w*+(?:\([\w:]*\))?)\s*+")
 _PURE = re.compile(rb"=\s*0\s*$")
 _ARGUMENT = re.compile(rb"[(,]\s*(?:(\"+)|([A-Za-z_]\w*)(?=\s*[,()]))")
 _IN_SUITE = re.compile(rb"(?!.*_CASE).*(?:TEST|METHOD|BENCHMARK|Test)")
@@ -57,6 +59,9 @@ class Head:
         if b"namespace" in words:
             self._keep([tokens[words.index(b"namespace")]])
             return Opens.NAMESPACE
+        if _NAMESPACE.fullmatch(self._text):
+            self._draft.blank(self._start, self._end)
+            return Opens.NAMESPACE
         if words[-2:-1] == [b"extern"] and words[-1].startswith(b'"'):
             self._keep(tokens[-2:])
             return Opens.NAMESPACE
@@ -83,12 +88,10 @@ class Head:
         draft, start, end = self._draft, self._start, self._end
         text = draft.code[start:end]
         if not _DEFINES.search(text):
-            if b"(" in text or not (
-                self._in_class or draft.language.name == "c" or b"\n" not in text.strip()
-            ):
-                draft.blank(start, end + 1)
-            elif self._in_class:
+            if self._in_class and b"(" not in text:
                 self._first(len(self._tokens) - 1)
+            elif not _VARIABLE.fullmatch(text):
+                draft.blank(start, end + 1)
             return
         tokens = self._tokens
         words = [token.text for token in tokens]
@@ -97,6 +100,8 @@ class Head:
                 draft.blank(start, keyword.start)
             if keyword.text == b"typedef":
                 self._mend_typedef()
+        elif self._is_constructed():
+            self._first(len(tokens) - 1)
         elif (name := self._function_name()) is not None and tokens[name].rank > 1:
             if self._in_class and _PURE.search(text) and words[-1] == b"=":
                 self._end = tokens[-1].start
@@ -107,6 +112,14 @@ class Head:
             self._mend_value()
         else:
             draft.blank(start, end + 1)
+
+    def _is_constructed(self) -> bool:
+        """As in `const Path ROOT("/")`."""
+        if len(self._tokens) < 2 or self._in_class or self._draft.language.name == "c":
+            return False
+        type_, name = self._tokens[-2:]
+        is_type = type_.is_word and not type_.arguments and type_.text not in SPECIFIERS
+        return is_type and not type_.is_macro and name.has_literal
 
     def _mend_typedef(self) -> None:
         *others, last = self._tokens

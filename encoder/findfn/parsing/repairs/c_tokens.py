@@ -61,11 +61,15 @@ class Token(NamedTuple):
         return bool(_PARAMETERS.match(self.arguments))
 
     @property
+    def has_literal(self) -> bool:
+        return bool(_LITERAL.match(self.arguments))
+
+    @property
     def rank(self) -> int:
         """How much it looks like a function's name: 0 not at all, and 1 like a macro's call."""
         if not self.arguments or self.text in _NEVER_A_NAME:
             return 0
-        if _LITERAL.match(self.arguments):
+        if self.has_literal:
             return 1
         return 1 + 2 * self.takes_parameters + (not self.is_macro)
 
