@@ -54,6 +54,7 @@ SAMPLES = {
         '{"db": "Server=plain;Password=hush hush;Port=plain", "host": "plain"}',
         '{"inner": "{\\"password\\": \\"hush\\"}", "host": "plain"}',
         '{"password": "hush',
+        '{"usage": "login <token>", "host": "plain"}',
         '{"Jwt:Secret": "hush", "api key": "hush", "jsonwebtoken": "1", "host": "plain"}',
     ],
     "toml": [
@@ -84,6 +85,7 @@ SAMPLES = {
         "FROM plain\nENV DB_PASSWORD hush hush\nARG TOKEN=hush\nUSER plain",
         'ENV HOST=plain API_KEY="hush hush" \\\n    SECRET=hush\nUSER plain',
     ],
+    "xyz": ["password hush\npasswords are plain text\n" + "-" * 80 + "token: hush"],
     "mk": ["TOKEN ?= hush\nexport PASSWORD := hush\ntoken: plain\n\tPGPASSWORD=hush psql\nplain:"],
     "tf": [
         'db {\n  password = "hush"\n  token = var.plain\n  secret = <<EOT\nhush\nEOT\n}',

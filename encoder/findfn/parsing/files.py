@@ -57,7 +57,8 @@ def parse_file(path: PurePosixPath, data: bytes) -> ParsedFile:
         units = component_units(path, text, name)
     else:
         units = READERS[row.layout](Text(text, name))
-        origin |= Origin.DOCS if row.is_docs else Origin.PRODUCT
+    if row.is_docs and not language:
+        origin |= Origin.DOCS
     for unit in units:
         if len(unit.code) > _KEPT_OF_A_LINE and not unit.cell:
             unit.code = _LONG_LINE.sub(rb"\1", unit.code)

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from findfn.parsing.extract import extract_units
+from findfn.parsing.extract import extract_units, rows_left_out
 from findfn.parsing.formats.embedded import Host
 from findfn.parsing.formats.paragraphs import code_blocks
 from findfn.parsing.formats.sections import Text
-from findfn.parsing.languages import detect
+from findfn.parsing.languages import Language, detect
 from findfn.parsing.unit import Unit
 
 _ELEMENT = re.compile(
@@ -30,16 +30,36 @@ def component_units(path: PurePosixPath, text: str, language: str) -> list[Unit]
     host = Host(text)
     for start, end, kind in _parts(text, language):
         part = text[start:end]
-        if grammar := detect(PurePosixPath(f"script.{kind}")) if kind in _EXTENSIONS else None:
+        if grammar := _grammar(kind):
             units = extract_units(part, grammar)
         else:
             units = code_blocks(Text(part, language))
             if name and units:
                 units[0].name, units[0].members = f"<{kind}>", (name,)
         for unit in units:
+            if name and (unit.name, unit.container) == ("default", ""):
+                # `export default {...}` is the component itself.
+                unit.name, unit.language = name, language
+                continue
             unit.container, unit.language = unit.container or name, language
         host.add(units, part, start.__add__)
     return host.units()
+
+
+def component_rows_left_out(text: str, language: str) -> list[range]:
+    """The lines that no unit is meant to hold: the tags of scripts, their imports and licences."""
+    left_out = []
+    for start, end, kind in _parts(text, language):
+        if grammar := _grammar(kind):
+            top, bottom = text.count("\n", 0, start), text.count("\n", 0, end)
+            inner = rows_left_out(text[start:end], grammar)
+            left_out += [range(top + rows.start, top + rows.stop) for rows in inner]
+            left_out += range(top, top + 1), range(bottom, bottom + 1)
+    return left_out
+
+
+def _grammar(kind: str) -> Language | None:
+    return detect(PurePosixPath(f"script.{kind}")) if kind in _EXTENSIONS else None
 
 
 def _component_name(path: PurePosixPath) -> str:

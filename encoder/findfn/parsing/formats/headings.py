@@ -33,17 +33,17 @@ MARKED = {
     r"|\n(?P<level>={1,6})[ \t]++(?P<title>.+)",
     "org": r"\n(?P<level>\*+)[ \t]++(?P<title>.+)",
     "pod": r"\n=head(?P<level>\d)[ \t]++(?P<title>.+)",
-    "man": r"\n\.(?P<level>S[HhSs])[ \t]++\"?(?P<title>[^\"\n]+)",
+    "man": r"\n\.(?P<level>TH|S[HhSs])[ \t]++\"?(?P<title>(?<=TH )\S+|[^\"\n]+)",
     "tex": r"\n[\\@](?P<level>chapter|(?:sub)*section)\*?[{ ](?P<title>[^}\n]+)",
 }
-_LEVELS = {"chapter": 0, "sh": 1, "ss": 2, "1": 1, "2": 2, "3": 3, "4": 4}
+_LEVELS = {"chapter": 0, "th": 0, "sh": 1, "ss": 2, "1": 1, "2": 2, "3": 3, "4": 4}
 _UNDERLINE = re.compile(r"""\n([-=~^"'`#*+_.:])\1{2,}+[ \t]*(?=\n)""")
 _HASH_HEADING = re.compile(r"\n##? \w.*\n\n")
 _LINK = re.compile(r"!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
 _INLINE_MARKUP = re.compile(
     r"\{#[^{}]*\}|</?(?:a|h\d|img|span|code|b|em|br)\b[^<>]*>|:\w+:(?=`)|\*\*|`"
 )
-_PROSE = re.compile(r"[*_`\"(]*[^\W\d_]|:\w+:`|\[\w")
+_PROSE = re.compile(r"(?!Default:)[*_`\"(]*[^\W\d_]|:\w+:`|\[\w")
 # A label, or a directive that names what the section is about.
 _ANCHORS = (".. _", ".. setting::", ".. templatetag::", "[[", "[#", "<a name=", "<a id=")
 _SUMMARY_ROWS = 16

@@ -11,6 +11,7 @@ from findfn.parsing.unit import Unit
 
 # A key with more lines than this is divided by the keys inside it.
 _LONG = 50
+_SHORT_VALUE = 5
 _MAX_DEPTH = 6
 _COMMENTS = ("#", ";", "//", "/*", "* ", "*/")
 
@@ -133,7 +134,7 @@ def _name_item(text: Text, item: Key) -> None:
             item.title = item.label = value
             return
     line = text.rows[item.children[0].row if item.children else item.row][:200]
-    item.title = item.label = line.strip(" \t-,{[") or "-"
+    item.title = item.label = line.strip(" \t-,{[").strip() or "-"
 
 
 def _resource(text: Text, document: Key) -> list[Key]:
@@ -165,7 +166,8 @@ def _sections(
         section = Section(start, title, key.label, key.row, parent, doc.lstrip("; "))
         section.names = (key.label.strip("[]") or key.label,)
         if not (depth < _MAX_DEPTH and key.children and (size > _LONG or _is_catalog(key, depth))):
-            section.is_minor = size <= (1 if key.children or key.title else 4) + min(depth, 1)
+            has_keys = key.title or any(each.children or not each.title for each in key.children)
+            section.is_minor = size <= (1 + min(depth, 1) if has_keys else _SHORT_VALUE)
             yield section
             continue
         inner = (title, "") if key.title else (container, title + ".")

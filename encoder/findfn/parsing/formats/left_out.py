@@ -21,7 +21,7 @@ _EXTENSIONS = {
     "translation": "po pot mo gmo qm xlf xliff xtb arb strings stringsdict xcstrings tmx",
     "log": "log out bash_history zsh_history python_history",
     "binary": """
-        png jpg jpeg gif bmp ico icns cur tif tiff webp avif heic psd ai xcf pdf doc docx xls xlsx
+        png jpg jpeg gif bmp ico icns cur tif tiff webp avif heic psd ai xcf pdf docx xls xlsx
         ppt pptx odt ods odp epub zip gz tgz bz2 xz lz4 lzma zst br 7z rar tar jar war aar apk ipa
         whl egg gem deb rpm dmg iso img msi nupkg vsix exe dll so dylib a o ko obj lib pdb class
         dex pyc pyo pyd beam rlib wasm node bin elf ttf ttc otf woff woff2 eot mp3 mp4 m4a wav ogg
@@ -91,6 +91,8 @@ def reason_by_path(path: str) -> str:
     stem, dot, extension = name.rpartition(".")
     if _DOTENV.match(name):
         return "secret"
+    if stem in ("makefile", "dockerfile", "containerfile") and extension != "env":
+        return ""
     if reason := _BY_NAME.get(name) or (dot and _BY_EXTENSION.get(extension)):
         return reason
     if not stem:

@@ -7,7 +7,7 @@ from findfn.parsing.formats.sections import Section, Text, blocks_of
 from findfn.parsing.unit import Unit
 
 # A file makes about this many blocks, each of at least so many lines.
-_BLOCKS = 6
+_BLOCKS = 4
 _FEWEST_LINES, _MOST_LINES = 3, 40
 _DEEPEST_CUT = 4
 
@@ -18,7 +18,7 @@ _KEYWORDS = """
     resource data variable output config menuconfig create alter @mixin @function @keyframes
 """
 _DEFINITION = re.compile(
-    rf"\(?(?:(?:{'|'.join(_MODIFIERS.split())}) +)*(?:{'|'.join(_KEYWORDS.split())})(?:[-!]? +|\()"
+    rf"\(?(?:(?:{'|'.join(_MODIFIERS.split())}) +)*(?:{'|'.join(_KEYWORDS.split())})(?:[-!]? +|(?<=function|...macro)\()"
     r"(?:(?:or replace|unique|temporary|materialized|if not exists|table|index|view|function|trigger"
     r"|procedure|type|\"\w+\") +)*[\"`]?(?P<name>[a-z_][\w.:#-]*+)(?! *=[^\n]*;)"
     r"|(?P<assigned>[\w.]++) *(?:<-|=) *function\b",
@@ -33,26 +33,36 @@ _PREAMBLE = re.compile(
     r"|(?i:@?(?:import|use|using|include|require|package|syntax|charset|echo off|end)\b)"
 )
 _LICENCE = re.compile(r"copyright|licen[cs]e", re.IGNORECASE)
+_PLAIN_WORDS = re.compile(r"[\s#/*;]*[^\W\d_]")
 _TITLE_END = " \t{(:;,\\"
 
 
-def code_blocks(text: Text, container: str = "") -> list[Unit]:
+def code_blocks(text: Text) -> list[Unit]:
     """A definition starts a block. Other paragraphs join until they are of a useful size."""
     starts = _starts(text, at_definitions=True)
-    sections = []
-    for start, stop in zip(starts, [*starts[1:], len(text.rows)], strict=True):
-        rows = text.lines.trimmed(range(start, stop))
-        if not rows:
-            continue
-        row = _telling_row(text, rows)
-        line = text.rows[row].strip()[:200]
-        title = line.rstrip(_TITLE_END) or line
-        comments = "\n".join(text.rows[_top_of_comment(text, row, start) : row])
-        doc = "" if _LICENCE.search(comments) else comment_text(comments).lstrip("-;%!'\" ")
-        found = _DEFINITION.match(line)
-        names = (found["name"] or found["assigned"],) if found else ()
-        sections.append(Section(start, title, title, row, container, doc, names=names))
-    return blocks_of(text, sections)
+    sections: list[Section] = []
+    for rows in map(range, starts, [*starts[1:], len(text.rows)]):
+        # The parts of a long definition keep its title. Other parts get their own.
+        for part in text.lines.parts(rows):
+            if section := _section(text, part):
+                sections.append(section)
+                if section.names:
+                    break
+    return blocks_of(text, sections or untitled(text, range(len(text.rows))))
+
+
+def _section(text: Text, rows: range) -> Section | None:
+    """None if it says too little to stand alone, as imports and closing tags do."""
+    row = _telling_row(text, rows)
+    if row is None:
+        return None
+    line = text.rows[row].strip()[:200]
+    title = line.rstrip(_TITLE_END) or line
+    comments = "\n".join(text.rows[_top_of_comment(text, row, rows.start) : row])
+    doc = "" if _LICENCE.search(comments) else comment_text(comments).lstrip("-;%!'\" ")
+    found = _DEFINITION.match(line)
+    names = (found["name"] or found["assigned"],) if found else ()
+    return Section(rows.start, title, title, row, doc=doc, names=names)
 
 
 def prose_sections(text: Text) -> list[Section]:
@@ -63,10 +73,10 @@ def prose_sections(text: Text) -> list[Section]:
 
 
 def untitled(text: Text, rows: range) -> list[Section]:
-    """A section for prose that has no heading, unless it is blank."""
+    """A section for text that has no heading, unless it is blank."""
     if not (rows := text.lines.trimmed(rows)):
         return []
-    row = next((row for row in rows if text.rows[row].lstrip()[:1].isalpha()), rows.start)
+    row = next((row for row in rows if _PLAIN_WORDS.match(text.rows[row])), rows.start)
     title = text.rows[row].strip()[:200]
     return [Section(rows.start, title, title, row)]
 
@@ -93,8 +103,8 @@ def _defines(text: Text, row: int, is_indented: bool) -> bool:
     return False
 
 
-def _telling_row(text: Text, rows: range) -> int:
-    """The first line that is neither comment nor preamble, else the first with a word."""
+def _telling_row(text: Text, rows: range) -> int | None:
+    """The first line that is neither comment nor preamble."""
     closer = ""
     for row in rows:
         line = text.rows[row].strip()
@@ -103,7 +113,7 @@ def _telling_row(text: Text, rows: range) -> int:
             closer = "" if closer in line else closer
         elif not (_COMMENT.match(line) or _PREAMBLE.match(line)):
             return row
-    return next((row for row in rows if any(map(str.isalpha, text.rows[row]))), rows.start)
+    return None
 
 
 def _top_of_comment(text: Text, row: int, limit: int) -> int:

@@ -80,7 +80,6 @@ FORMATS = (
     Format("jsonnet", ".jsonnet .libsonnet", masked="quoted"),
     Format("bicep", ".bicep .bicepparam", masked="quoted"),
     Format("cue", ".cue", masked="quoted"),
-    Format("starlark", ".bzl .bazel .star", "bzl bazel", masked="quoted"),
     Format("vue", ".vue", layout="component"),
     Format("svelte", ".svelte", layout="component"),
     Format("astro", ".astro", layout="component"),
@@ -157,9 +156,9 @@ def format_of(path: str) -> Format:
     name = path.rpartition("/")[2]
     inner = _WRAPPER.sub("", name)
     row = _format_of_name(inner) or _format_of_name(name)
-    if row not in (None, PLAIN_TEXT):
-        return row
     is_in_docs, is_bare = _DOC_FOLDER.search(path), "." not in name
+    if row and row is not PLAIN_TEXT:
+        return row._replace(is_docs=True) if is_in_docs and row.name == "html" else row
     if _PACKAGE_LIST.search(name if is_in_docs else path):
         return UNKNOWN
     is_named_as_docs = _DOC_NAME.match(name) and (is_bare or is_upper_case)
@@ -167,6 +166,7 @@ def format_of(path: str) -> Format:
 
 
 def _format_of_name(name: str) -> Format | None:
+    """`Dockerfile.r` is a Dockerfile, but `Dockerfile.md` is about one."""
     row = _BY_FILE.get(name) or _BY_FILE.get(name[name.rfind(".") :])
     family = _FAMILY.match(name)
-    return _BY_FILE[family[0]] if family and not row else row
+    return _BY_FILE[family[0]] if family and not (row and row.is_docs) else row
