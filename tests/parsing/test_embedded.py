@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 import pytest
 
 from findfn.parsing.files import parse_file
+from findfn.parsing.formats.components import component_rows_left_out
 from findfn.parsing.origin import Origin
 from support.parsing import title
 
@@ -61,6 +62,16 @@ def test_scripts_are_found_in_other_forms(path, text, expected):
     assert [(title(unit), unit.range.start.line) for unit in parse(path, text).methods] == [
         (expected, 1)
     ]
+
+
+def test_the_default_export_is_the_component_and_no_other_line_is_lost():
+    text = 'Hi\n<script>\nimport a from "a"\nexport default {\n  props: [],\n}\n</script>'
+    units = parse("Cart.vue", text).units
+    assert [(title(unit), unit.rows) for unit in units] == [
+        ("Cart.<template>", range(1)),
+        ("Cart", range(3, 6)),
+    ]
+    assert set().union(*component_rows_left_out(text, "vue")) == {1, 2, 6}
 
 
 CELLS = [
