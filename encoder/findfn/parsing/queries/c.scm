@@ -1,5 +1,5 @@
 ; Shared by C and C++.
-; The forms that `repairs/c_heads.py` gives to a function that a macro defines, or that has no type.
+; The forms that `repairs/c_functions.py` gives to a function that a macro defines, or that has no type.
 (function_definition declarator: (array_declarator size: (identifier) @name) body: (_) @body) @function
 (function_definition
   declarator: (array_declarator size: (field_expression argument: (_) @owner field: (_) @name))

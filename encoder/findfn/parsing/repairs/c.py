@@ -10,7 +10,8 @@ from tree_sitter import Node
 from findfn.parsing import grammar
 from findfn.parsing.languages import Language
 from findfn.parsing.repairs.branches import REST, flatten
-from findfn.parsing.repairs.c_heads import Head, Opens
+from findfn.parsing.repairs.c_declarations import Opens, mend_opening, mend_statement, mend_tail
+from findfn.parsing.repairs.c_heads import Head
 from findfn.parsing.repairs.draft import COMMENT, STRING, Draft, closing, spaces
 
 _PROSE = re.compile(
@@ -106,18 +107,18 @@ def _rewrite(draft: Draft) -> list[_Body]:
             is_tail = scopes.pop() is Opens.CLASS
         elif mark == b";":
             if is_tail:
-                head.mend_tail()
+                mend_tail(head)
             elif is_c and (brace := _old_style_body(code, start, position)):
                 position = brace
                 continue
             else:
-                head.mend_statement()
+                mend_statement(head)
             is_tail = False
         else:
             if is_initialiser:
                 opens = Opens.PART_OF_HEAD
             else:
-                opens = _plain(code, start, at, is_c) or head.mend_opening(is_tail)
+                opens = _plain(code, start, at, is_c) or mend_opening(head, is_tail)
             if opens in (Opens.CLASS, Opens.NAMESPACE):
                 scopes.append(opens)
                 is_tail = False
