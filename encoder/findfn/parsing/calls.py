@@ -10,7 +10,8 @@ from findfn.parsing.grammar import Match
 from findfn.parsing.languages import Language
 from findfn.parsing.memo import memoised
 from findfn.parsing.names import class_name, class_name_in, declared_name
-from findfn.parsing.outline import Outline, Scope
+from findfn.parsing.outline import Outline
+from findfn.parsing.scope import Scope
 
 _SELF = frozenset({"this", "self", "cls", "static", "Self"})
 _MAX_PATH_LENGTH = 120

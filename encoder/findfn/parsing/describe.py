@@ -9,7 +9,7 @@ from findfn.parsing.blocks import title_of_run
 from findfn.parsing.comments import Comments, by_last_row, starts_line
 from findfn.parsing.grammar import Match
 from findfn.parsing.languages import Language
-from findfn.parsing.outline import Scope
+from findfn.parsing.scope import Scope
 from findfn.parsing.source import rows_of, span_of
 from findfn.parsing.unit import Kind, Span, Unit
 
@@ -31,7 +31,8 @@ class Describer:
 
     def describe(self, scope: Scope) -> Unit:
         source, match, name = self._source, scope.match, scope.name_node
-        first = whole = self._with_wrappers(scope.node)
+        whole = self._with_wrappers(scope.node)
+        first = scope.first or whole
         while first.start_point[0] - 1 in self._preambles and starts_line(source, first):
             first = self._preambles[first.start_point[0] - 1]
         span, name_span = span_of(source, first, whole), span_of(source, name, name)
@@ -50,6 +51,9 @@ class Describer:
         pieces.append(source[end : whole.end_byte])
         if not scope.is_function and not doc:
             doc = self._remark_after(whole)
+        elif scope.link and not doc:
+            doc = self._comments.above(scope.link)[0]
+        doc = scope.doc or doc
 
         return Unit(
             kind=scope.kind or Kind.METHOD,
@@ -64,7 +68,7 @@ class Describer:
             api=scope.apis[-1] if scope.is_function else [],
             code=b" ".join(pieces),
             has_body=body is not None or not scope.is_function,
-            is_test=name_span.start.line in self._test_lines,
+            is_test=scope.is_test or name_span.start.line in self._test_lines,
             lines_above=span.start.line - top,
         )
 
@@ -103,7 +107,8 @@ class Describer:
 
     def _signature(self, scope: Scope, whole: Node, body: Node | None) -> str:
         start = scope.start
-        if whole is not scope.node and self._source.find(b"\n", whole.start_byte, start) < 0:
+        is_wrapped = whole is not scope.node and not scope.first
+        if is_wrapped and self._source.find(b"\n", whole.start_byte, start) < 0:
             start = whole.start_byte
         name_end = scope.name_node.end_byte
         if scope.is_function:

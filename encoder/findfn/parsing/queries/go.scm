@@ -12,6 +12,12 @@
   left: (expression_list . [(identifier) @name (selector_expression field: (_) @name)] .)
   right: (expression_list . (func_literal body: (_) @body) .)) @function
 (var_spec name: (_) @name value: (expression_list . (func_literal body: (_) @body) .)) @function
+(assignment_statement
+  left: (expression_list . (index_expression index: (_) @name) .)
+  right: (expression_list . (func_literal body: (_) @body) .)) @function
+(var_spec name: (_) @name value: (expression_list . (call_expression) @wrapped .)) @function
+(keyed_element . (_) @name (literal_element [(func_literal) (call_expression)] @wrapped) .) @function @field
+(func_literal body: (_) @body) @function
 
 (type_spec name: (_) @name) @class
 (type_alias name: (_) @name) @class

@@ -1,6 +1,4 @@
-(field_definition
-  property: (_) @name
-  value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @function
+(field_definition property: (_) @name value: (_) @wrapped) @function
 
 (field_definition property: (_) @name value: (_)) @constant @field
 

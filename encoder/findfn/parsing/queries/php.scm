@@ -2,8 +2,20 @@
 (method_declaration name: (_) @name body: (_) @body) @function
 (method_declaration name: (_) @name !body) @function
 (assignment_expression
-  left: (variable_name (name) @name)
+  left: [(variable_name (name) @name)
+         (member_access_expression name: (_) @name)
+         (subscript_expression [(string) (encapsed_string)] @name .)]
   right: [(anonymous_function body: (_) @body) (arrow_function body: (_) @body)]) @function
+(array_element_initializer
+  . [(string) (encapsed_string)] @name
+  . [(anonymous_function) (arrow_function)] @wrapped) @function @field
+[(anonymous_function body: (_) @body) (arrow_function body: (_) @body)] @function
+(property_declaration
+  (property_element name: (_ (name) @name))
+  (property_hook_list (property_hook body: (_))) @body) @function
+(property_promotion_parameter
+  name: (_ (name) @name)
+  (property_hook_list (property_hook body: (_))) @body) @function
 
 (class_declaration name: (_) @name) @class
 (interface_declaration name: (_) @name) @class

@@ -1,5 +1,12 @@
 (function_definition name: (_) @name body: (_) @body @docstring) @function
-(assignment . left: (identifier) @name right: (lambda body: (_) @body)) @function
+(assignment
+  . left: (identifier) @name
+  right: [(lambda body: (_) @body)
+          (call
+            . function: (_) @_wrapper
+            arguments: (argument_list
+              . [(lambda body: (_) @body) (keyword_argument value: (lambda body: (_) @body))]))]
+  (#match? @_wrapper "(property|staticmethod|classmethod)$")) @function
 (class_definition name: (_) @name body: (_) @docstring) @class
 (type_alias_statement left: (_) @name) @class
 

@@ -7,11 +7,18 @@
   left: [(identifier) (constant)] @name
   right: (call method: (_) @_maker block: (_) @body)
   (#any-of? @_maker "lambda" "proc")) @function
+(assignment
+  left: [(identifier) (constant)] @name
+  right: (call receiver: (constant) @_maker block: (_) @body)
+  (#eq? @_maker "Proc")) @function
+(hash (pair key: (_) @name value: (lambda body: (_) @body)) @function)
 (call
   method: (identifier) @_definer
   arguments: (argument_list . [(simple_symbol) (string)] @name)
   block: (_) @body
   (#eq? @_definer "define_method")) @function
+(lambda body: (_) @body) @function
+[(block) (do_block)] @function @body
 
 (class name: (_) @name) @class
 (module name: (_) @name) @class

@@ -1,6 +1,11 @@
-(public_field_definition
-  name: (_) @name
-  value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @function
+(public_field_definition name: (_) @name value: (_) @wrapped) @function
+(variable_declarator
+  name: (identifier) @name
+  value: [(as_expression) (satisfies_expression) (_ . (type_arguments))] @wrapped) @function
+(pair key: (_) @name value: [(as_expression) (satisfies_expression)] @wrapped) @function
+(assignment_expression
+  left: [(identifier) @name (member_expression property: (_) @name)]
+  right: [(as_expression) (satisfies_expression)] @wrapped) @function
 (abstract_method_signature name: (_) @name) @function
 (interface_body (method_signature name: (_) @name) @function)
 
