@@ -67,6 +67,7 @@ def test_source_code_is_never_skipped_for_its_name():
     [
         ("deploy", KEY, "secret"),
         ("notes.txt", KEY, "secret"),
+        ("deploy.py", KEY, "secret"),
         ("project-1234.json", json.dumps({"type": "account", "private_key": KEY}), "secret"),
         ("cities.json", json.dumps(RECORDS, indent=2), "data"),
         ("cities.json", json.dumps(RECORDS), "data"),

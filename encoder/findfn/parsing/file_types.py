@@ -30,5 +30,5 @@ def file_name_for(stem: str, language_id: str) -> str:
         return stem + ".tsx"
     endings = [row.extensions for row in LANGUAGES if row.name == name]
     endings += [row.files for row in FORMATS if row.name == name]
-    ending = endings[0].split()[0] if endings else ".txt"
+    ending = endings[0].split()[0] if endings else ".unknown"
     return stem + ending if ending.startswith(".") else f"{stem}/{ending}"

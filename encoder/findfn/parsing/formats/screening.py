@@ -35,14 +35,14 @@ def reason_to_refuse(text: str, row: Format | None) -> str:
     """Why a text is not indexed, or "". `row` is None for a language with a grammar."""
     if "\0" in text and len(_CONTROL.findall(text, 0, 8000)) > 0.04 * min(len(text), 8000):
         return "binary"
+    if _is_key(text, row):
+        return "secret"
     if row is None:
         return "translation" if _QT_TRANSLATION.match(text) else _too_dense(text)
     if "\0" in text and row.name == "text":
         return "binary"
     if row.layout == "notebook":
         return ""
-    if _is_key(text, row):
-        return "secret"
     if row.name == "text" and len(_LOG_LINE.findall(text, 0, _SAMPLE)) > max(
         text.count("\n", 0, _SAMPLE) // 2, 5
     ):
@@ -69,11 +69,13 @@ def _is_code(line: str) -> bool:
     return len(_STATEMENT.findall(bare)) > max(10, len(line) // 1000)
 
 
-def _is_key(text: str, row: Format) -> bool:
-    """A doc or a config file that only quotes a key is read, with the key masked."""
-    if row.name == "yaml" and "current-context" in text and _KUBECONFIG.search(text):
+def _is_key(text: str, row: Format | None) -> bool:
+    """A program, a doc or a config file that only quotes a key is still read."""
+    name = row.name if row else ""
+    if name == "yaml" and "current-context" in text and _KUBECONFIG.search(text):
         return True
-    could_be = row is UNKNOWN or _KEY_FILE.match(text) or '"private_key"' in text
+    is_account = name == "json" and '"private_key"' in text
+    could_be = row is UNKNOWN or is_account or _KEY_FILE.match(text)
     return bool(could_be and _PRIVATE_KEY.search(text))
 
 

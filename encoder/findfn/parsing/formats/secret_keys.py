@@ -25,9 +25,19 @@ _ABOUT = frozenset(
     """.split()
 )
 
+# `stripe_key` is a secret, and so is any other key but these.
+_PLAIN_KEYS = frozenset(
+    """
+    primary foreign unique natural partition sort range hash cache routing public pub parameter
+    translation message label topology project hot shortcut
+    """.split()
+)
+
 
 def is_secret(key: str) -> bool:
-    return bool(_IS_SECRET.search(_words(key))) or key.endswith("_KEY")
+    words = _words(key).split()
+    is_named_key = len(words) > 1 and words[-1] == "key" and words[-2] not in _PLAIN_KEYS
+    return is_named_key or bool(_IS_SECRET.search(_words(key)))
 
 
 def holds_secrets(key: str) -> bool:

@@ -37,8 +37,9 @@ _NAMED = re.compile(
     r"""(?:name|key|variable)["']?(?:\s*[:=>]\s*|\s+(?="))["']?[\w:/]*\Z""", re.IGNORECASE
 )
 _VALUE_KEY = r"\b(?:parameter)?(?:value|default)"
+_ATTRIBUTES = r'(?:\s+[\w:]+="[^"<>]*")*+\s*'
 _VALUE_AFTER = re.compile(
-    rf"""["']?(?:(?:</\w+)?>\s*<(?P<tag>value|string)|(?P<text>)(?=\s*>)"""
+    rf"""["']?(?:(?:</\w+|{_ATTRIBUTES})>\s*<(?P<tag>value|string)|(?P<text>)(?={_ATTRIBUTES}>)"""
     rf"""|(?:(?!\b(?:name|key)\W*[:=]|\n\s*- )[^<>}}]){{0,300}}?{_VALUE_KEY}(?=["']?\s*[:=]))""",
     re.IGNORECASE,
 )
@@ -131,7 +132,7 @@ class SecretFinder:
         if text.startswith(("[", "{"), at) and self._is_structure(at):
             if is_deep:
                 yield from self._leaves(at, len(text), is_bracketed=True)
-        elif not line or is_in_string or self._layout == "json":
+        elif not line or is_in_string or self._layout in ("json", "dockerfile"):
             is_listed = is_in_string or text[start - 1] == ";"
             plain = _INLINE_VALUE[":" if mark == ":" else ";" if is_listed else "="]
             yield from self._value(at, plain)
