@@ -6,6 +6,9 @@
 (operator_declaration "operator" @prefix operator: _ @name body: (_) @body) @function
 (conversion_operator_declaration "operator" @prefix type: (_) @name body: (_) @body) @function
 (variable_declarator name: (_) @name (lambda_expression body: (_) @body)) @function
+(lambda_expression body: (_) @body) @function
+(field_declaration
+  (variable_declaration (variable_declarator name: (_) @name "=" (_) @wrapped))) @function
 
 ; Properties, events and indexers count when they hold code.
 (property_declaration name: (_) @name value: (arrow_expression_clause) @body) @function

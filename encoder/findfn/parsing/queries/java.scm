@@ -4,6 +4,8 @@
 (compact_constructor_declaration name: (_) @name body: (_) @body) @function
 (field_declaration
   declarator: (variable_declarator name: (_) @name value: (lambda_expression body: (_) @body))) @function
+(lambda_expression body: (_) @body) @function
+(field_declaration declarator: (variable_declarator name: (_) @name value: (_) @wrapped)) @function
 
 (class_declaration name: (_) @name) @class
 (interface_declaration name: (_) @name) @class

@@ -9,6 +9,17 @@
   [(getter (function_body) @body) (setter (function_body) @body)]) @function
 (function_declaration name: (_) @name) @function
 (secondary_constructor "constructor" @name) @function
+; Kotest's `"adds an item" { ... }`.
+(call_expression . (string_literal) @name (annotated_lambda (lambda_literal) @body)) @function
+(annotated_lambda (lambda_literal) @function @body)
+(class_body
+  (property_declaration
+    (variable_declaration . (identifier) @name)
+    [(call_expression) @wrapped (property_delegate (call_expression) @wrapped)]) @function)
+(source_file
+  (property_declaration
+    (variable_declaration . (identifier) @name)
+    [(call_expression) @wrapped (property_delegate (call_expression) @wrapped)]) @function)
 
 (class_declaration name: (_) @name) @class
 (object_declaration name: (_) @name) @class
