@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from tree_sitter import Node
-
-from findfn.parsing.memo import memoised
 
 _CALL = re.compile(r"(?:^|_)(?:call|invocation|new|object_creation)(?:_expression)?$")
 _ARGUMENTS = re.compile(r"(?<!type_)argument(?:s|_list)$")
@@ -92,10 +91,11 @@ def _bare(argument: Node) -> Node:
     return argument.named_children[-1] if is_boxed else argument
 
 
-@memoised
+@cache
 def _passes_on(node_type: str) -> bool:
     return any(_is(pattern, node_type) for pattern in (_CALL, _MEMBER, _TRANSPARENT))
 
 
+@cache
 def _is(pattern: re.Pattern[str], node_type: str) -> bool:
     return pattern.search(node_type) is not None

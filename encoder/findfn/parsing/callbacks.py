@@ -28,9 +28,12 @@ def callback_scopes(functions: list[Match], holders: list[Match]) -> Iterator[Sc
     by_value = {match["wrapped"][0].id: match for match in holders}
     # Where the last link with a function ends, for each chain of calls.
     chains: dict[int, int] = {}
+    claimed: set[int] = set()
     for match in sorted(functions, key=lambda match: match["function"][0].start_byte):
         function = match["function"][0]
         scope = _scope(match, function, by_value, chains)
+        if scope and scope.node.id in claimed:
+            scope = None
         own_name = function.child_by_field_name("name")
         if own_name and not (scope and "wrapped" in scope.match and scope.name not in _EXPORTS):
             node = scope.node if scope and scope.is_function and not scope.first else function
@@ -38,6 +41,7 @@ def callback_scopes(functions: list[Match], holders: list[Match]) -> Iterator[Sc
         elif own_name and scope:
             scope.nests = True
         if scope:
+            claimed.add(scope.node.id)
             yield scope
 
 
@@ -71,7 +75,7 @@ def _scope(
     if not calls:
         return None
     call, verb, title = next((found for found in calls if found[2].is_literal), calls[-1])
-    if verbs.PLAIN.fullmatch(verb):
+    if verbs.PLAIN.fullmatch(verb) or _is_annotation(calls[-1][0]):
         return None
     scope = _registered(match, call, verb, title)
     if scope:
@@ -84,6 +88,11 @@ def _only_makes(call: Call, function: Node) -> bool:
     """Ruby's `lambda { }`, or JavaScript's `function () {}.bind(this)`."""
     is_receiver = function.start_byte < call.callee.start_byte
     return call.callee.text in ((b"bind",) if is_receiver else (b"lambda", b"proc"))
+
+
+def _is_annotation(call: Call) -> bool:
+    parent = call.node.parent
+    return parent is not None and parent.type == "decorator"
 
 
 def _held(match: Match, wrappers: list[str], function: Node) -> Scope | None:

@@ -96,8 +96,5 @@ def _scopes(definitions: list[Match]) -> list[Scope]:
                 scopes.append(scope)
             nodes.add(node)
     if unclaimed := [match for match in anonymous if match["body"][0].id not in bodies]:
-        for scope in callback_scopes(unclaimed, holders):
-            if scope.node.id not in nodes:
-                nodes.add(scope.node.id)
-                scopes.append(scope)
+        scopes += (s for s in callback_scopes(unclaimed, holders) if s.node.id not in nodes)
     return sorted(scopes, key=lambda scope: (scope.start, -scope.end))

@@ -16,7 +16,8 @@ _SYMBOL = re.compile(r":([\w?!=]+)|(\w+):\s")
 _PATHS = re.compile(r"""\[\s*["'`]/.*|/.+/\w*|%r.+""", re.DOTALL)
 # A variable, a constant, a list of them, or a getter such as `() => route.path`.
 _SUBJECT = re.compile(r"(?:\(\) => )?([\w$.:\\]+|\[[\w$.,'\" ]+\])")
-_KEYWORDS = frozenset({"this", "self", "null", "nil", "true", "false"})
+_PREFIX = re.compile(r"^[$#]\{[\w.]+\}(?=/)")
+_KEYWORDS = frozenset({"this", "$this", "self", "null", "nil", "true", "false"})
 
 
 class Title(NamedTuple):
@@ -51,9 +52,10 @@ def string_in(node: Node) -> str:
 
 def title_of(call: Call, verb: str, function: Node) -> Title:
     before = [node for node in call.arguments[:2] if node.end_byte <= function.start_byte]
-    if verbs.DEFINER.fullmatch(verb) or verb == "match":
+    if verb.lower() in ("match", "handle"):
         before.reverse()
-    for node in before[:1]:
+    # A route's path may follow its method.
+    for node in before if verbs.ROUTE.fullmatch(verb) and verb != "use" else before[:1]:
         if title := _labelled(verb, node):
             return title
     for link in chain_before(call):
@@ -81,7 +83,7 @@ def _labelled(verb: str, node: Node) -> Title | None:
         label = ", ".join(found[2] for found in _STRING.finditer(text)) or text
     elif not (label := string_in(node) or ("/" if is_request and text in ("''", '""') else "")):
         return None
-    label = _cut(label)
+    label = _cut(_PREFIX.sub("", label))
     is_path = label.startswith(("/", "*", "%r"))
     if is_request and not symbol:
         return Title(f"{verb.upper()} {label}", node, label, True, is_path)
