@@ -22,7 +22,7 @@ class Comments:
             rows.update(rows_of(node)[1:])
         return rows
 
-    def above(self, node: Node) -> tuple[str, int]:
+    def above(self, node: Node, marks: str) -> tuple[str, int]:
         """The text of a node's doc comment, and the first line of the two together."""
         comments, top = self._by_last_row, node.start_point[0]
         row = top - 1
@@ -37,7 +37,7 @@ class Comments:
         while comment := comments.get(row):
             text = text_of(comment).rstrip()
             is_block = text.startswith("/*")
-            if is_block and texts and docs.first_sentence(_joined(texts)):
+            if is_block and texts and docs.first_sentence(_joined(texts, marks)):
                 break
             if not text.startswith("#!"):
                 texts.append(text)
@@ -45,7 +45,7 @@ class Comments:
             if is_block:
                 break
             row = top - 1
-        return _joined(texts), top
+        return _joined(texts, marks), top
 
 
 def starts_line(source: bytes, node: Node) -> bool:
@@ -57,5 +57,5 @@ def by_last_row(source: bytes, nodes: list[Node]) -> dict[int, Node]:
     return {rows_of(node)[-1]: node for node in nodes if starts_line(source, node)}
 
 
-def _joined(last_first: list[str]) -> str:
-    return docs.comment_text("\n".join(reversed(last_first)))
+def _joined(last_first: list[str], marks: str) -> str:
+    return docs.comment_text("\n".join(reversed(last_first)), marks)

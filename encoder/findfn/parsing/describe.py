@@ -12,6 +12,7 @@ from findfn.parsing.languages import Language
 from findfn.parsing.scope import Scope
 from findfn.parsing.source import rows_of, span_of
 from findfn.parsing.unit import Kind, Span, Unit
+from findfn.parsing.words import without_keywords
 
 _MAX_SIGNATURE_LENGTH = 300
 _LEADING_ANNOTATIONS = re.compile(r"(?:@[\w.:]+(?:\((?:[^()]|\([^()]*\))*\))? |#?\[[^\]]*\] )*")
@@ -35,7 +36,8 @@ class Describer:
         first = scope.first or whole
         while first.start_point[0] - 1 in self._preambles and starts_line(source, first):
             first = self._preambles[first.start_point[0] - 1]
-        span, name_span = span_of(source, first, whole), span_of(source, name, name)
+        last, marks = scope.last or whole, self._language.comment_marks
+        span, name_span = span_of(source, first, last), span_of(source, name, name)
         body = match["body"][0] if "body" in match else None
 
         # The name and the doc are aspects of their own, so the code leaves them out.
@@ -47,12 +49,12 @@ class Describer:
             end = docstring.end_byte
             doc, top = docs.docstring_text(literal.decode(errors="replace")), span.start.line
         else:
-            doc, top = self._comments.above(first)
-        pieces.append(source[end : whole.end_byte])
+            doc, top = self._comments.above(first, marks)
+        pieces.append(source[end : last.end_byte])
         if not scope.is_function and not doc:
             doc = self._remark_after(whole)
         elif scope.link and not doc:
-            doc = self._comments.above(scope.link)[0]
+            doc = self._comments.above(scope.link, marks)[0]
         doc = scope.doc or doc
 
         return Unit(
@@ -66,7 +68,7 @@ class Describer:
             doc=doc,
             summary=doc and docs.first_sentence(doc),
             api=scope.apis[-1] if scope.is_function else [],
-            code=b" ".join(pieces),
+            code=without_keywords(b" ".join(pieces), self._language.keywords),
             has_body=body is not None or not scope.is_function,
             is_test=scope.is_test or name_span.start.line in self._test_lines,
             lines_above=span.start.line - top,
@@ -87,7 +89,8 @@ class Describer:
     def _remark_after(self, node: Node) -> str:
         """A comment that ends its last line, as in `TIMEOUT = 30  # seconds`."""
         remark = _REMARK.match(self._source, node.end_byte)
-        return docs.comment_text(remark[1].decode(errors="replace").rstrip()) if remark else ""
+        text = remark[1].decode(errors="replace").rstrip() if remark else ""
+        return text and docs.comment_text(text, self._language.comment_marks)
 
     def _docstring(self, body: Node) -> Node | None:
         if not _STRING_START.match(self._source, body.start_byte) or not body.named_child_count:
@@ -121,8 +124,10 @@ class Describer:
         text = self._source[start : min(end, start + 4000)].decode(errors="replace")
         if "#" in text or "//" in text:
             text = " ".join(_TRAILING_COMMENT.split(line, 1)[0] for line in text.split("\n"))
+        if (mark := self._language.line_comment) and mark in text:
+            text = " ".join(line.partition(mark)[0] for line in text.split("\n"))
         text = " ".join(text.split())
-        if text.startswith(("@", "#", "[")):
+        if text.startswith(("@", "#", "[")) and "title" not in scope.match:
             text = _LEADING_ANNOTATIONS.sub("", text, 1)
         return (
             text.removesuffix(" end")

@@ -22,6 +22,7 @@ _SECTION = re.compile(
 )
 _DIRECTIVE = re.compile(
     r"eslint-|prettier-|rubocop:|pylint:|nolint|go:\w|noinspection|NOLINT|:nodoc:|\\fn |@ts-"
+    r"|shellcheck |luacheck:"
 )
 # GTK-Doc puts the name and the parameters before the description.
 _GTK_HEADER = re.compile(r"\A\w+:(?: \(.*\))?\n(?:@(?:.+\n)+)?\n")
@@ -29,8 +30,12 @@ _RULE = re.compile(r"[-=*#~_/+ ]*$")
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\.\.)[.!?](?= |$)|。")
 
 
-def comment_text(comment: str) -> str:
-    return _COMMENT_MARKS.sub("", _COMMENT_END.sub("", comment[:_MAX_DOC_LENGTH])).strip()
+def comment_text(comment: str, marks: str = "") -> str:
+    """`marks` are a language's `comment_marks`."""
+    comment = comment[:_MAX_DOC_LENGTH]
+    if marks:
+        comment = re.sub(marks, "", comment, flags=re.MULTILINE)
+    return _COMMENT_MARKS.sub("", _COMMENT_END.sub("", comment)).strip()
 
 
 def docstring_text(literal: str) -> str:

@@ -31,6 +31,12 @@ class Language:
     dialect: "Language | None" = None
     # Whole file names, in lower case.
     file_names: str = ""
+    # Its comment marks, beyond those of C and `#`: the one that runs to the end of a line, and a
+    # pattern for all that is no part of a comment's prose.
+    line_comment: str = ""
+    comment_marks: str = ""
+    # Its keywords beyond `words.KEYWORDS`, which say nothing of what code does.
+    keywords: str = ""
 
 
 _SCRIPT_WRAPPERS = "export_statement lexical_declaration variable_declaration expression_statement"
@@ -158,6 +164,32 @@ LANGUAGES = (
         capitalised_constructors=True,
         bare_fields=True,
     ),
+    Language(
+        "bash",
+        ".sh .bash .zsh .ksh .bats .dash .ash .command .ebuild .eclass .zsh-theme",
+        "tree_sitter_bash:language",
+        "bash",
+        aliases="sh shell shellscript zsh ksh bats",
+        interpreters="sh bash zsh ksh mksh dash ash bats openrc-run",
+        file_names=".bashrc .bash_profile .bash_login .bash_logout .bash_aliases .bash_functions"
+        " .profile .zshrc .zshenv .zprofile .zlogin .zlogout .kshrc bashrc bash.bashrc zshrc"
+        " pkgbuild apkbuild",
+        repair="findfn.parsing.repairs.bash:read",
+        keywords="fi esac done local declare typeset readonly export",
+    ),
+    Language(
+        "lua",
+        ".lua .luau .rockspec .nse",
+        "tree_sitter_lua:language",
+        "lua",
+        aliases="luau",
+        interpreters="lua luajit luau resty texlua",
+        file_names=".luacheckrc .busted",
+        wrappers="variable_declaration",
+        line_comment="--",
+        comment_marks=r"^[ \t]*--(?:\[=*\[)?-*|(?:--)?\]=*\](?:--)?$",
+        keywords="local",
+    ),
 )
 
 LANGUAGE_NAMES = tuple(dict.fromkeys(language.name for language in LANGUAGES))
@@ -186,14 +218,6 @@ _C_LINE = re.compile(
 def canonical_name(name: str) -> str | None:
     """The language that a user means by `TS` or `c++`."""
     return _BY_ALIAS.get(name.lower())
-
-
-def may_be_source(name: str) -> bool:
-    """Whether a file has a known extension, or has none and so may be a script."""
-    stem, dot, extension = name.rpartition(".")
-    suffix = dot + extension.lower()
-    is_known = suffix in _BY_EXTENSION or suffix in _SHARED or name.lower() in _BY_FILE_NAME
-    return is_known or not (stem and extension)
 
 
 def detect(path: PurePath, text: str = "") -> Language | None:

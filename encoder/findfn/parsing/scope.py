@@ -9,6 +9,7 @@ from findfn.parsing.names import class_name, declared_name, text_of
 from findfn.parsing.unit import Kind
 
 _MAX_NAME_LENGTH = 200
+_QUOTES = "\"'`"
 # Macros and `#ifdef` branches can make these statements parse as C functions.
 _STATEMENTS = frozenset({"if", "for", "while", "switch"})
 
@@ -39,6 +40,8 @@ class Scope:
     # Where it starts, if not with its node, and the dot before the call that registers it.
     first: Node | None = None
     link: Node | None = None
+    # Where it ends, if not with its node: a body beside its head, or its last clause.
+    last: Node | None = None
     # A description that the code gives, as Rake's `desc` does.
     doc: str = ""
 
@@ -66,10 +69,20 @@ def scope_of(match: Match, kind: Kind | None, node: Node) -> Scope | None:
     name = text_of(name_node)[:_MAX_NAME_LENGTH]
     if "(" in name and name_node.type == "operator_cast":
         name = name.partition("(")[0]
-    if "prefix" in match:
+    if "title" in match:
+        name = (
+            f'{text_of(match["prefix"][0]).lstrip("@")} "{" ".join(name.strip(_QUOTES).split())}"'
+        )
+    elif "prefix" in match:
         prefix = text_of(match["prefix"][0])
         name = f"{prefix} {name}" if prefix.isalpha() and name[:1].isalpha() else prefix + name
-    if not name.isidentifier():
-        name = " ".join(name.strip("\"'`:").split())
+    if not name.isidentifier() and "title" not in match:
+        name = " ".join(name.strip(_QUOTES + ":").split())
+    if not name:
+        return None
     owner_name = class_name(owner) if owner else ""
-    return Scope(match, node, kind, name_node, name, owner_name, *node.byte_range) if name else None
+    scope = Scope(match, node, kind, name_node, name, owner_name, *node.byte_range)
+    scope.is_test = "title" in match
+    if "body" in match and (body := match["body"][0]).end_byte > scope.end:
+        scope.last, scope.end = body, body.end_byte
+    return scope

@@ -4,6 +4,7 @@ import re
 import string
 import unicodedata
 from collections.abc import Iterable
+from functools import cache
 from itertools import chain, pairwise
 
 from findfn.parsing.memo import memoised
@@ -60,6 +61,16 @@ def content_words(text: str) -> list[str]:
 def code_words(code: bytes) -> list[str]:
     """The content words of UTF-8 source, less keywords, with `LINE_END` after each line."""
     return list(chain.from_iterable(map(_known_words, identifiers(code))))
+
+
+def without_keywords(code: bytes, keywords: str) -> bytes:
+    """Spaces in place of the keywords that one language has beyond `KEYWORDS`."""
+    return _any_word(keywords).sub(b" ", code) if keywords else code
+
+
+@cache
+def _any_word(words: str) -> re.Pattern[bytes]:
+    return re.compile(rb"\b(?:%b)\b" % "|".join(words.split()).encode())
 
 
 def identifiers(code: bytes) -> list[bytes]:

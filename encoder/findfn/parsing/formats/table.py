@@ -76,6 +76,12 @@ FORMATS = (
     _config("dockerfile", ".dockerfile dockerfile containerfile", "docker containerfile"),
     Format("hcl", ".tf .hcl .nomad", "terraform tf", masked="quoted"),
     Format("groovy", ".groovy .gradle .gvy jenkinsfile", "gradle", masked="quoted"),
+    # These have a grammar too, but hold settings.
+    Format(
+        "bash",
+        ".bashrc .bash_profile .bash_login .bash_aliases .profile .zshrc .zshenv .zprofile .kshrc",
+        masked="quoted",
+    ),
     Format("nix", ".nix", masked="quoted"),
     Format("jsonnet", ".jsonnet .libsonnet", masked="quoted"),
     Format("bicep", ".bicep .bicepparam", masked="quoted"),
