@@ -43,23 +43,24 @@ class Editor:
         assert status["state"] == "ready", status
         return status
 
-    def open(self, path, text=None):
+    def open(self, path, text=None, language="plaintext"):
         text = path.read_text("utf-8") if text is None else text
-        item = types.TextDocumentItem(path.as_uri(), "plaintext", 1, text)
+        item = types.TextDocumentItem(uri_of(path), language, 1, text)
         self.client.text_document_did_open(types.DidOpenTextDocumentParams(item))
 
     def edit(self, path, text):
-        document = types.VersionedTextDocumentIdentifier(version=2, uri=path.as_uri())
+        document = types.VersionedTextDocumentIdentifier(version=2, uri=uri_of(path))
         change = types.TextDocumentContentChangeWholeDocument(text)
         self.client.text_document_did_change(types.DidChangeTextDocumentParams(document, [change]))
 
-    def save(self, path, text):
-        path.write_text(text, "utf-8")
-        document = types.TextDocumentIdentifier(path.as_uri())
+    def save(self, path, text=None):
+        if text is not None:
+            path.write_text(text, "utf-8")
+        document = types.TextDocumentIdentifier(uri_of(path))
         self.client.text_document_did_save(types.DidSaveTextDocumentParams(document))
 
     def close(self, path):
-        document = types.TextDocumentIdentifier(path.as_uri())
+        document = types.TextDocumentIdentifier(uri_of(path))
         self.client.text_document_did_close(types.DidCloseTextDocumentParams(document))
 
     def configure(self, **settings):
@@ -71,8 +72,12 @@ class Editor:
         return [message.message for message in self.client.messages]
 
 
-def folder(path):
-    return types.WorkspaceFolder(path.as_uri(), path.name)
+def uri_of(place):
+    return place if isinstance(place, str) else place.as_uri()
+
+
+def folder(place):
+    return types.WorkspaceFolder(uri_of(place), "folder")
 
 
 @asynccontextmanager

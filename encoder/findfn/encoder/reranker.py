@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 import onnxruntime
@@ -15,6 +15,12 @@ from findfn.encoder.runtime import open_session
 
 _THREADS = 2
 _CACHED_VECTORS = 4096
+
+
+@cache
+def bundled_reranker() -> "Reranker":
+    """One for the process, as its threads and its session last as long."""
+    return Reranker(ModelFolder(files.BUNDLED_RERANKER))
 
 
 class Reranker:
@@ -31,8 +37,8 @@ class Reranker:
         """Embed a query in the background, ahead of `cosines`."""
         self._threads.submit(self._vector, self.passages.query(query))
 
-    def cosines(self, query: str, methods: Iterable[tuple[int, ...]]) -> NDArray[np.float32]:
-        vectors = np.array(list(self._threads.map(self._vector, methods)))
+    def cosines(self, query: str, candidates: Iterable[tuple[int, ...]]) -> NDArray[np.float32]:
+        vectors = np.array(list(self._threads.map(self._vector, candidates)))
         direction = self._vector(self.passages.query(query))
         # Not a matrix product, whose rounding of one row can depend on how many there are.
         cosines: NDArray[np.float32] = np.einsum("ij,j->i", vectors, direction)

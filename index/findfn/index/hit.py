@@ -1,5 +1,6 @@
 """One search result."""
 
+import re
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -7,6 +8,9 @@ from findfn.index.record import Details
 from findfn.parsing.unit import Span
 
 ColumnUnit = Literal["utf8", "utf16", "utf32"]
+
+# Words with spaces between, other than `operator new` and `Map<K, V>`.
+_PHRASE = re.compile(r"(?!(?:\w+ )?operator\b)[^\s<]*\s")
 
 
 @dataclass(frozen=True)
@@ -20,7 +24,10 @@ class Hit:
 
     @property
     def title(self) -> str:
-        return ".".join(filter(None, (self.unit.container, self.unit.name)))
+        """`Cart.total`, or `routes > POST /users` where a part is a title and not a name."""
+        parts = list(filter(None, (self.unit.container, self.unit.name)))
+        has_title = self.unit.kind == "block" or any(map(_PHRASE.match, parts))
+        return (" > " if has_title else ".").join(parts)
 
     def to_json(self, uri: str, columns: ColumnUnit) -> dict[str, Any]:
         """The protocol's `Hit`, with columns counted in `columns`."""
@@ -36,8 +43,12 @@ class Hit:
             "summary": self.unit.summary,
             "score": self.score,
             **({} if self.match_line is None else {"matchLine": self.match_line}),
-            **dict(zip(("cell", "cellLine"), self.unit.cell or (), strict=False)),
+            **cell_json(self.unit.cell),
         }
+
+
+def cell_json(cell: tuple[int, int] | None) -> dict[str, int]:
+    return {"cell": cell[0], "cellLine": cell[1]} if cell else {}
 
 
 def range_json(span: Span, columns: ColumnUnit) -> dict[str, dict[str, int]]:

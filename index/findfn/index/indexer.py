@@ -29,7 +29,7 @@ _log = logging.getLogger(__name__)
 
 _LOAD_FILES = 1500
 _REST_SECONDS = 5
-# With this many methods a snapshot takes longer than a shutdown waits, so it is part of the crawl.
+# With this many units a snapshot takes longer than a shutdown waits, so it is part of the crawl.
 _SLOW_TO_SAVE = 100_000
 
 
@@ -43,8 +43,9 @@ class Indexer:
         catalog: Catalog,
         graph: Graph | None,
         watcher: Watcher | None,
+        pool: Pool,
     ) -> None:
-        self.embedded = 0
+        self.embedded = self.scans = 0
         # Files whose known changes are not yet in the catalog.
         self.unfinished: set[str] = set()
         self._stores, self._inbox = stores, inbox
@@ -52,7 +53,7 @@ class Indexer:
         self._catalog, self._graph, self._watcher = catalog, graph, watcher
         self._scanner = Scanner(stores, settings)
         self._snapshots = Snapshots(catalog, next(iter(stores.values()), None), inbox.wake)
-        self._pool = Pool(settings.workers)
+        self._pool = pool
         self._queue = Backlog(inbox.is_urgent)
         self._running: dict[Future[list[Outcome | Crash]], tuple[list[Job], float]] = {}
 
@@ -98,6 +99,7 @@ class Indexer:
     def _scan(self, news: News) -> Differences:
         work_before = time.thread_time()
         differences = self._scanner.scan(news)
+        self.scans += 1
         if self._watcher:
             self._watcher.follow(self._scanner.folders, time.thread_time() - work_before)
         return differences

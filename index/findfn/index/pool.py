@@ -7,6 +7,7 @@ user's workspace, and one dead child breaks its whole pool.
 import os
 import pickle
 import queue
+import signal
 import subprocess
 import sys
 from collections.abc import Callable
@@ -22,7 +23,12 @@ Result = TypeVar("Result")
 
 _ATTEMPTS = 3
 _ITEMS_THAT_GROW = 200
-_KILLED = (-9, -15)
+# Signals that no parser brings on itself. Windows lacks some.
+_KILLED = {
+    -each
+    for each in signal.Signals
+    if each.name in ("SIGKILL", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGALRM")
+}
 _early: list[subprocess.Popen[bytes]] = []
 
 
@@ -37,13 +43,13 @@ def default_size() -> int:
 
 
 def start_early() -> None:
-    """Start workers for the next pool, which load their libraries while the caller loads its own."""
-    _early.extend(_spawn() for _ in range(min(2, default_size())))
+    """Start polite workers for the next pool. They load their libraries as the caller loads its."""
+    _early.extend(_spawn(is_polite=True) for _ in range(min(2, default_size())))
 
 
-def _spawn() -> subprocess.Popen[bytes]:
+def _spawn(is_polite: bool) -> subprocess.Popen[bytes]:
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", worker.__name__],
+        [sys.executable, "-P", "-m", worker.__name__, *[worker.POLITE] * is_polite],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         # Anywhere but the workspace, which an empty entry in PYTHONPATH would expose.
@@ -53,17 +59,18 @@ def _spawn() -> subprocess.Popen[bytes]:
 
 
 class Pool:
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, is_polite: bool = False) -> None:
+        """Polite workers run at low priority, for good. That suits work that nobody waits for."""
         self.size = size
         self._threads = ThreadPoolExecutor(size, "findfn-pool")
         self._started_early = min(size, len(_early))
-        self._workers = [_Worker() for _ in range(size)]
+        self._workers = [_Worker(is_polite) for _ in range(size)]
         # Last in, first out: light work keeps to the one worker that is warm.
         self._free: queue.LifoQueue[_Worker] = queue.LifoQueue()
         for each in reversed(self._workers):
             self._free.put(each)
         while _early:
-            _Worker().stop()
+            _Worker(is_polite).stop()
 
     def submit(
         self, function: Callable[[list[Item]], list[Result]], items: list[Item]
@@ -102,13 +109,16 @@ class Pool:
 
 
 class _DiedError(Exception):
-    def __init__(self, status: int) -> None:
+    def __init__(self, status: int, had_waited: bool) -> None:
         self.status = status
+        # What ends a worker that has waited for work may have struck before the work came.
+        self.blames_items = status == worker.TIMED_OUT or not (had_waited or status in _KILLED)
 
 
 class _Worker:
-    def __init__(self) -> None:
+    def __init__(self, is_polite: bool) -> None:
         self.closed = False
+        self._is_polite = is_polite
         # How many the process has been given.
         self.items = 0
         self._process = _early.pop() if _early else None
@@ -116,7 +126,10 @@ class _Worker:
     def call(self, function: Callable[[list[Item]], Result], items: list[Item]) -> Result:
         if self.closed:
             raise RuntimeError("the pool is closed")
-        process = self._process = self._process or _spawn()
+        if self._process and self._process.poll() is not None:
+            self.stop()
+        had_waited = self._process is not None
+        process = self._process = self._process or _spawn(self._is_polite)
         self.items += len(items)
         assert process.stdin and process.stdout
         try:
@@ -126,7 +139,7 @@ class _Worker:
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
             status = process.wait()
             self.stop()
-            raise _DiedError(status) from None
+            raise _DiedError(status, had_waited) from None
         if isinstance(result, Exception):
             raise result
         return result
@@ -147,9 +160,8 @@ def _isolate(
             return list(process.call(function, items))
         except _DiedError as death:
             status = death.status
-        # A kill from outside is probably no fault of the items.
-        if status not in _KILLED:
-            break
+            if death.blames_items:
+                break
     if len(items) == 1:
         return [Crash("parser timed out" if status == worker.TIMED_OUT else "parser crashed")]
     return [result for item in items for result in _isolate(process, function, [item])]

@@ -13,7 +13,10 @@ from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import Any
 
+from findfn.index.logs import log_printably
+
 FILE_SECONDS = 10
+POLITE = "--polite"
 _FAILED = 70
 
 # `time_limit` ends the process when a block overruns: nothing gentler stops a looping parser.
@@ -45,7 +48,8 @@ def main() -> None:
     results = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if sys.platform != "win32":
+    log_printably()
+    if sys.platform != "win32" and POLITE in sys.argv:
         os.nice(10)
     # Parsing makes millions of short-lived objects, and hardly any cycles.
     gc.set_threshold(200_000)

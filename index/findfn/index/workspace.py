@@ -6,57 +6,36 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
-from findfn.encoder.folder import BUNDLED_RERANKER, ModelFolder
-from findfn.encoder.reranker import Reranker
+from findfn.encoder.folder import ModelFolder
+from findfn.encoder.reranker import bundled_reranker
 from findfn.index.cache import prune_unused_stores, store_folder, version_of
 from findfn.index.catalog import Catalog
+from findfn.index.explain import why_empty, why_left_out
 from findfn.index.graph import Graph
 from findfn.index.hit import ColumnUnit, Hit
 from findfn.index.inbox import Inbox
 from findfn.index.indexer import Indexer
 from findfn.index.model import Model
+from findfn.index.pool import Pool
 from findfn.index.query import Query
 from findfn.index.ranking import Ranker
 from findfn.index.searcher import Searcher
 from findfn.index.settings import Settings
 from findfn.index.shelf import Shelf
+from findfn.index.status import PathStatus, Status
 from findfn.index.store import Store
+from findfn.index.walk import is_within
 from findfn.index.watcher import Watcher
 from findfn.parsing.errors import FindfnError
+from findfn.parsing.unit import KIND_NAMES
 
 _log = logging.getLogger(__name__)
-
-
-@dataclass
-class Status:
-    state: str
-    message: str = ""
-    files: int = 0
-    methods: int = 0
-    units: int = 0
-    embedded: int = 0
-    graph_pending: int = 0
-    files_pending: int = 0
-    # The reason for each skipped file.
-    skipped: dict[str, str] = field(default_factory=dict)
-
-    def to_json(self) -> dict[str, Any]:
-        """The protocol's `Status`."""
-        return {
-            "state": self.state,
-            **({"message": self.message} if self.message else {}),
-            "files": self.files,
-            "methods": self.methods,
-            "units": self.units,
-            "embedded": self.embedded,
-            "graphPending": self.graph_pending,
-            "filesPending": self.files_pending,
-            "skipped": dict(Counter(self.skipped.values())),
-        }
+# Kept for the next workspace, which opens whenever a setting or a folder changes.
+_last_model: dict[tuple[Path, str], Model] = {}
 
 
 @dataclass
@@ -72,10 +51,21 @@ def is_too_wide(root: Path) -> bool:
     return root == root.parent or Path.home().resolve().is_relative_to(root)
 
 
+def _load(folder: ModelFolder) -> Model:
+    key = folder.path, folder.fingerprint
+    if (model := _last_model.get(key)) is None:
+        model = Model(folder)
+        model.embed_query("a trial run")
+        _last_model.clear()
+        _last_model[key] = model
+    return model
+
+
 class Workspace:
     """Safe to call from any thread. Paths are absolute, with links resolved.
 
     Report changes to `inbox`. With no roots, the buffers given to it are all there is to search.
+    One that is to `watch` runs in the background, and its workers give way to other programs.
     """
 
     def __init__(
@@ -90,6 +80,8 @@ class Workspace:
         self.inbox = Inbox(on_stir)
         self._watch, self._fill_graph = watch, fill_graph
         self._parts: _Parts | None = None
+        # Why the folders gave nothing, as of which scan. Finding out walks them.
+        self._emptiness = (-1, "")
         self._opened = threading.Event()
         self._thread = threading.Thread(target=self._run, name="findfn-indexer", daemon=True)
         self._thread.start()
@@ -123,19 +115,42 @@ class Workspace:
         files = list(self._parts.catalog.files) if self._parts else []
         self.inbox.changed([*map(str, self.roots), *files], urgent=False)
 
+    @property
+    def embedded(self) -> int:
+        return self._parts.indexer.embedded if self._parts else 0
+
     def status(self) -> Status:
         # The state is read first, so the counts that come with `ready` are complete.
         state = "error" if self.inbox.error else "indexing" if self.inbox.is_busy else "ready"
-        status = Status(state, self.inbox.error)
+        status = Status(state, self.inbox.error, embedded=self.embedded)
         if parts := self._parts:
             with parts.catalog.lock:
                 status.skipped = dict(parts.catalog.skipped)
                 status.files = len(parts.catalog.files) - len(status.skipped)
                 status.methods, status.units = parts.catalog.methods, parts.catalog.units
                 status.graph_pending = parts.graph.pending()
-            status.embedded = parts.indexer.embedded
             status.files_pending = len(parts.indexer.unfinished)
+            if state == "ready" and not status.units:
+                status.message = self._why_empty(status, parts.indexer.scans)
         return status
+
+    def status_of(self, path: str) -> PathStatus:
+        """Of a file or a folder. Links below the root are not resolved in `path`."""
+        self.wait_until_ready()
+        assert self._parts
+        catalog = self._parts.catalog
+        with catalog.lock:
+            if reason := catalog.skipped.get(path):
+                return PathStatus(reason=reason)
+            entries = [
+                entry
+                for file, entry in catalog.files.items()
+                if not entry.skipped and is_within(file, [path])
+            ]
+            kinds = Counter(kind for e in entries for kind in catalog["kind"][e.slots].tolist())
+        if entries:
+            return PathStatus("", len(entries), {KIND_NAMES[k]: kinds[k] for k in sorted(kinds)})
+        return PathStatus(reason=self._why_left_out(path))
 
     def searcher(self) -> Searcher:
         """Waits for the model to load."""
@@ -143,6 +158,20 @@ class Workspace:
         self._raise_error()
         assert self._parts
         return self._parts.searcher
+
+    def _why_left_out(self, path: str) -> str:
+        holders = filter(Path(path).is_relative_to, self.roots)
+        root = max(holders, key=lambda root: len(root.parts), default=self.roots[0])
+        if reason := why_left_out(root, path, self.settings.exclude):
+            return reason
+        return "none of its files is read" if os.path.isdir(path) else "not yet read"
+
+    def _why_empty(self, status: Status, scans: int) -> str:
+        if self._emptiness[0] != scans:
+            reasons = (why_empty(root, self.settings.exclude) for root in self.roots)
+            self._emptiness = scans, " ".join(reasons)
+        reason = self._emptiness[1] or "No folder is open, and no open file holds any code."
+        return f"{reason} Skipped: {status.reasons}." if status.skipped else reason
 
     def _raise_error(self) -> None:
         if self.inbox.error:
@@ -167,8 +196,7 @@ class Workspace:
     def _open(self, watcher: Watcher | None) -> _Parts:
         folder = ModelFolder(self.settings.model)
         folder.verify()
-        model = Model(folder)
-        model.embed_query("a trial run")
+        model = _load(folder)
         version = version_of(folder)
         stores = {root: Store(store_folder(root, version)) for root in self.roots}
         for store in stores.values():
@@ -179,6 +207,9 @@ class Workspace:
         catalog = Catalog(folder.dimension, Shelf(home))
         graph = Graph(catalog, home)
         filled = graph if self._fill_graph else None
-        indexer = Indexer(stores, self.settings, version, self.inbox, catalog, filled, watcher)
-        ranker = Ranker(catalog, graph, model, Reranker(ModelFolder(BUNDLED_RERANKER)))
+        pool = Pool(self.settings.workers, is_polite=self._watch)
+        indexer = Indexer(
+            stores, self.settings, version, self.inbox, catalog, filled, watcher, pool
+        )
+        ranker = Ranker(catalog, graph, model, bundled_reranker())
         return _Parts(catalog, graph, indexer, Searcher(self.roots, ranker, catalog, self.inbox))
