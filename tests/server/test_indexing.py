@@ -21,7 +21,8 @@ async def test_index_search_edit_save_and_restart(root):
     mail = root / "mail.py"
     async with editing(root) as editor:
         status = await editor.ready()
-        assert (status["files"], status["methods"], status["embedded"]) == (3, 4, 4)
+        assert (status["files"], status["methods"]) == (3, 4)
+        assert status["embedded"] == (units := status["units"])
         assert (await editor.names("email the customer"))[0] == "send_receipt"
 
         # The new method goes on top, so the two old ones move.
@@ -30,14 +31,14 @@ async def test_index_search_edit_save_and_restart(root):
         editor.edit(mail, text)
         editor.save(mail, text)
         status = await editor.ready()
-        assert (status["methods"], status["embedded"]) == (5, 5)
+        assert (status["methods"], status["embedded"]) == (5, units + 1)
         assert (await editor.names("extract a zip file"))[0] == "unpack"
         assert (await editor.search("email the customer"))[0]["range"]["start"]["line"] == 3
 
         editor.save(mail, text.replace("zipfile.ZipFile", "tarfile.open"))
-        assert (await editor.ready())["embedded"] == 6
+        assert (await editor.ready())["embedded"] == units + 2
         assert await editor.command("findfn.reindex") is None
-        assert (await editor.ready())["embedded"] == 6
+        assert (await editor.ready())["embedded"] == units + 2
 
     async with editing(root) as editor:
         status = await editor.ready()
@@ -47,7 +48,7 @@ async def test_index_search_edit_save_and_restart(root):
 
 async def test_the_cli_and_the_server_share_a_store(root):
     write(root, SHOP)
-    assert "4 embedded" in run_findfn(root, "index").stdout
+    assert "5 embedded" in run_findfn(root, "index").stdout
     async with editing(root_uri=root.as_uri()) as editor:
         status = await editor.ready()
         assert (status["methods"], status["embedded"]) == (4, 0)
@@ -60,14 +61,14 @@ async def test_progress_begins_and_ends(root):
         await editor.status()
         (reports,) = editor.client.progress_reports.values()
         assert (reports[0].kind, reports[-1].kind) == ("begin", "end")
-        assert reports[-1].message == "4 methods"
+        assert reports[-1].message == "5 units (4 methods)"
 
 
 async def test_an_unsaved_buffer_is_searched_but_never_stored(root, cache):
     write(root, SHOP)
     mail = root / "mail.py"
     async with editing(root) as editor:
-        await editor.ready()
+        embedded = (await editor.ready())["embedded"]
         editor.open(mail)
         editor.edit(mail, UNZIP)
         editor.open(root / "new.py", function("never_saved"))
@@ -79,14 +80,14 @@ async def test_an_unsaved_buffer_is_searched_but_never_stored(root, cache):
 
         editor.close(mail)
         editor.close(root / "new.py")
-        names = await editor.names("extract a zip file")
+        names = await editor.names("extract a zip file", kind="method")
         assert set(names) == {
             "send_receipt",
             "resize_thumbnail",
             "hash_password",
             "retryWithBackoff",
         }
-        assert (await editor.ready())["embedded"] == 6
+        assert (await editor.ready())["embedded"] == embedded + 2
     assert not any(b"unpack" in f.read_bytes() for f in cache.rglob("*") if f.is_file())
 
 
@@ -165,5 +166,5 @@ async def test_a_home_folder_or_a_lone_file_starts_no_crawl(root, monkeypatch, o
     async with editing(*[root] * opens_home) as editor:
         editor.open(root / "auth/passwords.py")
         assert (await editor.ready())["files"] == 1
-        assert await editor.names("anything") == ["hash_password"]
+        assert await editor.names("anything kind:method") == ["hash_password"]
         assert any("too wide" in message for message in editor.messages) == opens_home

@@ -13,6 +13,7 @@ from findfn.encoder.folder import BUNDLED
 from support.editor import editing
 from support.files import SHOP, function, write
 
+START = {"line": 0, "character": 0}
 XML = """
     class Documents {
         public static <S> S deserialize(Class c, File xml) {
@@ -144,7 +145,7 @@ async def test_similar_finds_the_twin(root):
         }
         hits = await editor.command("findfn.similar", {**params, "limit": 1})
         assert [hit["name"] for hit in hits] == ["hash_password"]
-        with pytest.raises(JsonRpcException, match=r"no method at line 8 of keys\.py"):
+        with pytest.raises(JsonRpcException, match=r"at line 8 of keys\.py"):
             await editor.request(
                 "findfn/similar", {**params, "position": {"line": 7, "character": 0}}
             )
@@ -177,9 +178,9 @@ async def test_a_bad_request_names_its_cause_and_the_server_carries_on(root):
         ),
         ("findfn/search", {"query": "x", "limit": True}, "limit must be"),
         ("findfn/search", {"query": "x", "ranker": "best"}, "ranker must be one of"),
-        ("findfn/search", {"query": "x lang:cobol"}, "unknown language 'cobol'"),
+        ("findfn/search", {"query": "x lang:klingon"}, "unknown language 'klingon'"),
         ("findfn/search", {"query": "x", "path": "*a" * 20}, "wildcards"),
-        ("findfn/similar", {"textDocument": {"uri": "untitled:1"}}, "must be a file URI"),
+        ("findfn/similar", {"textDocument": {"uri": "git:/a"}, "position": START}, "a file URI"),
         ("findfn/similar", {"textDocument": {"uri": "file:///a.py"}}, "position needs"),
     ]
     async with editing(root) as editor:

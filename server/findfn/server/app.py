@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
@@ -22,6 +23,7 @@ from findfn.server.session import Session
 Result = TypeVar("Result")
 
 _log = logging.getLogger(__name__)
+_SETTINGS_SECONDS = 2
 _UNITS: dict[str, ColumnUnit] = {"utf-8": "utf8", "utf-32": "utf32"}
 
 
@@ -31,6 +33,10 @@ class FindfnServer(LanguageServer):
         super().__init__("findfn", version, types.TextDocumentSyncKind.Full, None, FindfnProtocol)
         self._thread = ThreadPoolExecutor(1, "findfn-session")
         self._session: Future[Session] | None = None
+        self._sent_options: object = None
+        # Those, and what the client adds when it is asked.
+        self._first_options: Future[object] = Future()
+        self._was_configured = False
         self._tasks: set[asyncio.Task[None]] = set()
         # Set when the status may have left `ready`.
         self.stirred = asyncio.Event()
@@ -46,14 +52,39 @@ class FindfnServer(LanguageServer):
             message = types.ShowMessageParams(types.MessageType.Warning, f"findfn: {text}")
             loop.call_soon_threadsafe(self.window_show_message, message)
 
-        self._session = self._thread.submit(
-            Session,
-            uris,
-            params.initialization_options,
-            unit,
-            warn,
-            partial(loop.call_soon_threadsafe, self.stirred.set),
-        )
+        def start() -> Session:
+            # Waiting keeps excluded files out of the first answers. Later messages queue behind.
+            options = self._sent_options
+            with suppress(TimeoutError):
+                options = self._first_options.result(_SETTINGS_SECONDS * self._can_ask)
+            stir = partial(loop.call_soon_threadsafe, self.stirred.set)
+            return Session(uris, options, unit, warn, stir)
+
+        self._sent_options = params.initialization_options
+        self._session = self._thread.submit(start)
+
+    async def ask_for_first_options(self) -> None:
+        options, asked = self._sent_options, await self.ask_for_options()
+        if isinstance(asked, dict):
+            # A client that sends options may have left out a model that it does not trust.
+            sent = {"model": None, **options} if options and isinstance(options, dict) else {}
+            options = asked | sent
+        self._first_options.set_result(options)
+        # In case the session gave up waiting.
+        if not self._was_configured:
+            self.configure(options)
+
+    def configure(self, options: object) -> None:
+        self._was_configured = True
+        self.tell(lambda session: session.configure(options))
+
+    async def ask_for_options(self) -> object:
+        """The section `findfn` of the client's settings, if it has one and gives it."""
+        if self._can_ask:
+            request = types.ConfigurationParams([types.ConfigurationItem(section="findfn")])
+            with suppress(JsonRpcException):
+                return next(iter(await self.workspace_configuration_async(request) or ()), None)
+        return None
 
     def tell(self, action: Callable[[Session], object]) -> None:
         self._submit(action).add_done_callback(_log_failure)
@@ -76,10 +107,14 @@ class FindfnServer(LanguageServer):
         for task in self._tasks:
             task.cancel()
 
+    @property
+    def _can_ask(self) -> bool:
+        workspace = self.client_capabilities.workspace
+        return bool(workspace and workspace.configuration)
+
     def _submit(self, action: Callable[[Session], Result]) -> Future[Result]:
         session = self._session
-        if session is None:
-            raise JsonRpcException("send initialize first", types.ErrorCodes.ServerNotInitialized)
+        assert session
         return self._thread.submit(lambda: action(session.result()))
 
 
@@ -125,6 +160,7 @@ def _add_lifecycle(server: FindfnServer) -> None:
 
     @server.feature(types.INITIALIZED)
     def initialized(_: types.InitializedParams) -> None:
+        server.supervise(server.ask_for_first_options())
         server.supervise(Reporter(server, lambda: server.ask(Session.status)).run(server.stirred))
 
     @server.feature(types.SHUTDOWN)
@@ -136,7 +172,8 @@ def _add_lifecycle(server: FindfnServer) -> None:
 def _add_changes(server: FindfnServer) -> None:
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def opened(params: types.DidOpenTextDocumentParams) -> None:
-        server.tell(lambda s: s.edited(params.text_document.uri, params.text_document.text))
+        document = params.text_document
+        server.tell(lambda s: s.opened(document.uri, document.language_id, document.text))
 
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
     def edited(params: types.DidChangeTextDocumentParams) -> None:
@@ -161,13 +198,11 @@ def _add_changes(server: FindfnServer) -> None:
 
     @server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
     async def configured(params: types.DidChangeConfigurationParams) -> None:
-        workspace = server.client_capabilities.workspace
         options = params.settings.get("findfn") if isinstance(params.settings, dict) else None
-        if options is None and workspace and workspace.configuration:
-            request = types.ConfigurationParams([types.ConfigurationItem(section="findfn")])
-            (options,) = await server.workspace_configuration_async(request)
+        if options is None:
+            options = await server.ask_for_options()
         if options is not None:
-            server.tell(lambda s: s.configure(options))
+            server.configure(options)
 
 
 def _log_failure(work: Future[Any] | asyncio.Task[None]) -> None:

@@ -5,7 +5,6 @@ from typing import Any
 
 from findfn.index.settings import whole_number
 from findfn.parsing.errors import FindfnError
-from findfn.server.uris import path_of
 
 _MAX_POSITION = 2**31 - 1
 
@@ -20,11 +19,10 @@ def as_mapping(value: Any, name: str) -> Mapping[str, Any]:
 
 
 def parse_position(params: Mapping[str, Any]) -> tuple[str, int, int]:
-    """The file, line and column of `TextDocumentPositionParams`."""
+    """The URI, line and column of `TextDocumentPositionParams`."""
     uri = as_mapping(params.get("textDocument"), "textDocument").get("uri")
-    file = path_of(uri) if isinstance(uri, str) else None
-    if file is None:
-        raise FindfnError(f"textDocument.uri must be a file URI, not {uri!r:.80}")
+    if not isinstance(uri, str):
+        raise FindfnError(f"textDocument.uri must be a string, not {uri!r:.80}")
     position = as_mapping(params.get("position"), "position")
     line, column = (
         whole_number(position.get(name), f"position.{name}", 0, _MAX_POSITION)
@@ -32,4 +30,4 @@ def parse_position(params: Mapping[str, Any]) -> tuple[str, int, int]:
     )
     if line is None or column is None:
         raise FindfnError("position needs a line and a character")
-    return file, line, column
+    return uri, line, column

@@ -4,21 +4,46 @@ import asyncio
 import logging
 import os
 import sys
-from typing import NoReturn
+from contextlib import suppress
+from json import JSONDecodeError
+from typing import Any, NoReturn
 
+from pygls.exceptions import JsonRpcParseError
+from pygls.io_ import StdinAsyncReader, StdoutWriter, run_async
 from pygls.lsp.server import LanguageServer
 
+from findfn.server.protocol import FindfnProtocol
 
-def serve_on_stdio(server: LanguageServer) -> NoReturn:
+_SHUTDOWN_SECONDS = 3
+
+
+def serve_on_stdio(server: LanguageServer) -> None:
     # From here on, a stray print in any library goes to stderr and not into the protocol.
-    protocol_stream = os.fdopen(os.dup(1), "wb")
+    server.protocol.set_writer(StdoutWriter(os.fdopen(os.dup(1), "wb")))
     os.dup2(2, 1)
-    logging.basicConfig(format="%(levelname)s %(name)s: %(message)s")
     # pygls logs a traceback for each refused request, which the client is told of anyway.
     logging.getLogger("pygls.protocol.json_rpc").setLevel(logging.CRITICAL)
-    server.start_io(stdout=protocol_stream)
+    asyncio.run(_serve(server))
+
+
+async def _serve(server: LanguageServer) -> NoReturn:
+    """In place of pygls's `start_io`, which loses the exit status."""
+    protocol = server.protocol
+    assert isinstance(protocol, FindfnProtocol)
+
+    def report(error: Exception, source: Any) -> None:
+        if isinstance(error, JSONDecodeError | UnicodeDecodeError):
+            protocol.refuse(None, JsonRpcParseError(f"not JSON: {error}"))
+        else:
+            server.report_server_error(error, source)
+
+    with suppress(BrokenPipeError, asyncio.CancelledError):
+        reader = StdinAsyncReader(sys.stdin.buffer)
+        await run_async(protocol.exited, reader, protocol, error_handler=report)
+        if protocol.shutting_down:
+            await asyncio.wait([protocol.shutting_down], timeout=_SHUTDOWN_SECONDS)
     # Threads are not waited for. The store is safe at any moment, and workers end with us.
-    os._exit(0)
+    os._exit(1 if protocol.exited.is_set() and not protocol.shutting_down else 0)
 
 
 async def exit_with(editor_pid: int) -> None:

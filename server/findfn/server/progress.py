@@ -9,7 +9,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
-from findfn.index.workspace import Status
+from findfn.index.status import Status
 
 _BUSY_SECONDS = 0.1
 # Indexing that ends sooner, such as a save's, is not worth a progress bar.
@@ -34,7 +34,7 @@ class Reporter:
             if busy_polls == _POLLS_BEFORE_PROGRESS and not self._token:
                 await self._begin()
             if _gist(status) != _gist(last):
-                self._report(status, is_new_error=status.message != last.message)
+                self._report(status, is_new_message=status.message != last.message)
             last = status
             if not busy_polls:
                 await stirred.wait()
@@ -50,10 +50,10 @@ class Reporter:
             self._token = token
             self._send(types.WorkDoneProgressBegin(title="findfn: indexing", percentage=0))
 
-    def _report(self, status: Status, is_new_error: bool) -> None:
+    def _report(self, status: Status, is_new_message: bool) -> None:
         if self._wants_status:
             self._server.protocol.notify("findfn/statusChanged", status.to_json())
-        if status.message and is_new_error:
+        if status.state == "error" and is_new_message:
             message = types.ShowMessageParams(types.MessageType.Error, f"findfn: {status.message}")
             self._server.window_show_message(message)
         if status.state == "indexing":
@@ -65,9 +65,7 @@ class Reporter:
                 )
             )
         else:
-            self._send(
-                types.WorkDoneProgressEnd(message=status.message or f"{status.methods:,} methods")
-            )
+            self._send(types.WorkDoneProgressEnd(message=status.message or status.contents))
             self._token = None
 
     def _send(self, value: object) -> None:
@@ -76,4 +74,4 @@ class Reporter:
 
 
 def _gist(status: Status) -> tuple[object, ...]:
-    return status.state, status.message, status.files, status.methods
+    return status.state, status.message, status.files, status.methods, status.units

@@ -1,5 +1,6 @@
 """What one editor has told us, and the workspace that follows from it."""
 
+import gc
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -7,10 +8,11 @@ from typing import Any
 from findfn.index.hit import ColumnUnit, Hit
 from findfn.index.query import Query
 from findfn.index.settings import Settings
-from findfn.index.workspace import Status, Workspace, is_too_wide
+from findfn.index.status import Status
+from findfn.index.workspace import Workspace, is_too_wide
 from findfn.parsing.errors import FindfnError
 from findfn.server.params import parse_position
-from findfn.server.uris import Folders, path_of
+from findfn.server.uris import Folders, path_of, untitled_name
 
 
 class Session:
@@ -27,7 +29,12 @@ class Session:
         self._unit, self._warn, self._on_stir = unit, warn, on_stir
         self._folder_uris = list(folder_uris)
         self._folders = Folders(self._folder_uris)
+        # The index's name for each open untitled buffer, by its URI.
+        self._untitled: dict[str, str] = {}
+        # Why some of the folders are not indexed.
+        self._refusals: list[str] = []
         self._embedded_before = 0
+        self._options = options
         self._settings = self._parse_settings(options)
         self.workspace = self._open_workspace()
 
@@ -35,13 +42,21 @@ class Session:
         return self._to_json(self.workspace.search(Query.parse(params)))
 
     def similar(self, params: Mapping[str, Any]) -> list[dict[str, Any]]:
-        file, line, column = parse_position(params)
+        uri, line, column = parse_position(params)
+        if not (file := self._file_of(uri)):
+            raise FindfnError(
+                f"textDocument.uri must be a file URI or an open untitled buffer's, not {uri!r:.80}"
+            )
         query = Query.parse({**params, "query": ""})
         return self._to_json(self.workspace.similar(file, line, column, self._unit, query))
 
     def status(self) -> Status:
         status = self.workspace.status()
         status.embedded += self._embedded_before
+        if status.state == "ready" and status.message and self._refusals:
+            status.message = " ".join(
+                self._refusals + [status.message] * bool(self.workspace.roots)
+            )
         return status
 
     def reindex(self) -> None:
@@ -50,36 +65,47 @@ class Session:
         else:
             self.workspace.reread()
 
+    def opened(self, uri: str, language_id: str, text: str) -> None:
+        if name := untitled_name(uri, language_id):
+            self.closed(uri)
+            self._untitled[uri] = name
+        self.edited(uri, text)
+
     def edited(self, uri: str, text: str) -> None:
-        if file := path_of(uri):
+        if file := self._file_of(uri):
             self.workspace.inbox.set_buffer(file, text)
 
     def saved(self, uri: str) -> None:
         # With no folder, the open files are the whole workspace, and stay in it.
-        if self.workspace.roots:
+        if self.workspace.roots and uri not in self._untitled:
             self.closed(uri)
 
     def closed(self, uri: str) -> None:
-        if file := path_of(uri):
+        if file := self._untitled.pop(uri, None) or path_of(uri):
             self.workspace.inbox.drop_buffer(file)
 
     def files_changed(self, uris: Iterable[str]) -> None:
         self.workspace.inbox.changed([file for uri in uris if (file := path_of(uri))], urgent=False)
 
     def change_folders(self, added: Iterable[str], removed: Iterable[str]) -> None:
-        gone = {path_of(uri) for uri in removed}
+        gone = {path_of(uri) or uri for uri in removed}
         self._folder_uris = [
-            *(uri for uri in self._folder_uris if path_of(uri) not in gone),
+            *(uri for uri in self._folder_uris if (path_of(uri) or uri) not in gone),
             *added,
         ]
         self._folders = Folders(self._folder_uris)
         self._reopen()
 
     def configure(self, options: object) -> None:
-        settings = self._parse_settings(options)
+        if options == self._options:
+            return
+        self._options, settings = options, self._parse_settings(options)
         if settings != self._settings:
             self._settings = settings
             self._reopen()
+
+    def _file_of(self, uri: str) -> str | None:
+        return self._untitled.get(uri) or path_of(uri)
 
     def _parse_settings(self, options: object) -> Settings:
         """A wrong value is reported and takes its default. The others still apply."""
@@ -95,21 +121,38 @@ class Session:
 
     def _reopen(self) -> None:
         self.workspace.close(seconds=1)
-        self._embedded_before = self.status().embedded
+        self._embedded_before += self.workspace.embedded
         unsaved = self.workspace.inbox.buffers
         self.workspace = self._open_workspace()
         for file, text in unsaved.items():
             self.workspace.inbox.set_buffer(file, text)
+        # The old one's caches refer to themselves, and an idle server never collects by itself.
+        gc.collect()
 
     def _open_workspace(self) -> Workspace:
-        roots = []
-        for root in self._folders.roots:
-            if is_too_wide(root):
-                self._warn(f"{root} is too wide to index. Open a project's folder to search it.")
-            else:
-                roots.append(root)
+        wide = list(filter(is_too_wide, self._folders.roots))
+        refusals = [
+            *(
+                f"{root} is too wide to index. Open a project's folder to search it."
+                for root in wide
+            ),
+            *(
+                f"{uri} is not indexed, as it is not a folder on the server's disk."
+                for uri in self._folder_uris
+                if not path_of(uri)
+            ),
+        ]
+        for refusal in refusals:
+            if refusal not in self._refusals:
+                self._warn(refusal)
+        self._refusals = refusals
         self._on_stir()
+        roots = [root for root in self._folders.roots if root not in wide]
         return Workspace(roots, self._settings, watch=True, fill_graph=True, on_stir=self._on_stir)
 
     def _to_json(self, hits: list[Hit]) -> list[dict[str, Any]]:
-        return [hit.to_json(self._folders.uri_of(hit.file), self._unit) for hit in hits]
+        untitled = {name: uri for uri, name in self._untitled.items()}
+        return [
+            hit.to_json(untitled.get(hit.file) or self._folders.uri_of(hit.file), self._unit)
+            for hit in hits
+        ]

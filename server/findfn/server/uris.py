@@ -4,9 +4,13 @@ from collections.abc import Iterable
 from functools import lru_cache
 from os.path import realpath
 from pathlib import Path
+from urllib.parse import quote, unquote
 
 from pygls.uris import from_fs_path, to_fs_path
 
+from findfn.parsing.file_types import file_name_for, reason_to_skip
+
+_UNTITLED = "untitled:"
 _uri = lru_cache(4096)(from_fs_path)
 
 
@@ -14,6 +18,17 @@ def path_of(uri: str) -> str | None:
     """None for a document that is not a file."""
     path = to_fs_path(uri)
     return realpath(path) if path and "\0" not in path else None
+
+
+def untitled_name(uri: str, language_id: str) -> str | None:
+    """The index's name for an untitled buffer. None for any other document."""
+    if not uri.startswith(_UNTITLED):
+        return None
+    title = unquote(uri.removeprefix(_UNTITLED))
+    # A buffer that is to be saved as `.env` is no more read than that file would be.
+    if "/" in title and reason_to_skip("/".join(title.lstrip("/").split("/")[-2:])):
+        return None
+    return file_name_for(_UNTITLED + quote(title, safe=" ", errors="replace"), language_id)
 
 
 class Folders:

@@ -1,0 +1,118 @@
+"""The order of messages that the LSP specification lays down, over real stdio."""
+
+import os
+import shutil
+
+import pytest
+
+from findfn.encoder.folder import BUNDLED
+from support.files import SHOP, eventually, function, write
+from support.wire import wired
+
+CAN_BE_ASKED = {"workspace": {"configuration": True}}
+INVALID_REQUEST, NOT_INITIALIZED, CANCELLED = -32600, -32002, -32800
+
+
+def code(answer):
+    return answer["error"]["code"]
+
+
+def opened(path, text):
+    document = {"uri": path.as_uri(), "languageId": "python", "version": 1, "text": text}
+    return {"method": "textDocument/didOpen", "params": {"textDocument": document}}
+
+
+@pytest.mark.parametrize("is_started", [False, True])
+def test_exit_without_shutdown_ends_with_status_1(root, is_started):
+    with wired() as wire:
+        if is_started:
+            wire.start(root)
+        wire.send({"method": "exit"})
+        assert wire.process.wait() == 1
+
+
+def test_messages_out_of_turn_are_refused(root):
+    write(root, SHOP)
+    with wired() as wire:
+        wire.send(opened(root / "early.py", function("early")))
+        for method in ("findfn/status", "shutdown", "unknown"):
+            assert code(wire.ask(method)) == NOT_INITIALIZED
+        assert code(wire.ask("initialize", {})) == -32602
+        wire.start(root)
+        again = {"rootUri": (root / "web").as_uri(), "capabilities": {}}
+        assert code(wire.ask("initialize", again)) == INVALID_REQUEST
+        assert wire.ready()["methods"] == 4
+
+        wire.send({"id": 1, "method": "$/unknown"}, b"{not json")
+        assert (code(wire.expect(id=1)), code(wire.expect(id=None))) == (-32601, -32700)
+
+        # None of these waits for the answer to the one before.
+        wire.send(
+            {"id": 2, "method": "findfn/search", "params": {"query": "hash a password"}},
+            {"id": 3, "method": "shutdown", "params": {}},
+            {"id": 4, "method": "findfn/status"},
+            {"id": 5, "method": "workspace/executeCommand", "params": {"command": "findfn.status"}},
+            {"id": 6, "method": "shutdown"},
+            {"method": "exit", "params": {}},
+        )
+        assert wire.expect(id=2)["result"][0]["name"] == "hash_password"
+        assert wire.expect(id=3)["result"] is None
+        assert [code(wire.expect(id=n)) for n in (4, 5, 6)] == [INVALID_REQUEST] * 3
+        assert wire.process.wait() == 0
+
+
+def test_a_cancelled_command_does_not_run(root, tmp_path):
+    # The search waits for this pipe, and then fails. A `reindex` would load the model again.
+    model = shutil.copytree(BUNDLED, tmp_path / "model")
+    config = model / "config.json"
+    config.unlink()
+    os.mkfifo(config)
+    with wired() as wire:
+        wire.start(root, initializationOptions={"model": str(model)})
+        wire.send(
+            {"id": 1, "method": "findfn/search", "params": {"query": "a"}},
+            {
+                "id": 2,
+                "method": "workspace/executeCommand",
+                "params": {"command": "findfn.reindex"},
+            },
+            {"method": "$/cancelRequest", "params": {"id": 2}},
+        )
+        assert code(wire.expect(id=2)) == CANCELLED
+        with config.open("w"):
+            config.unlink()
+            shutil.copy(BUNDLED / "config.json", config)
+        assert "damaged" in wire.expect(id=1)["error"]["message"]
+        assert wire.ready()["state"] == "error"
+        wire.ask("workspace/executeCommand", {"command": "findfn.reindex"})
+        assert wire.ready()["state"] == "ready"
+
+
+@pytest.mark.parametrize(
+    ("sent", "answer", "methods"),
+    [
+        (None, {"result": [{"exclude": ["web/"]}]}, 3),
+        ({"workers": 1}, {"result": [{"exclude": ["web/"], "model": "untrusted"}]}, 3),
+        ({"exclude": ["mail.py"]}, {"result": [{"exclude": ["web/"]}]}, 2),
+        ({"exclude": ["mail.py"]}, {"error": {"code": -32601, "message": "no"}}, 2),
+    ],
+)
+def test_settings_are_asked_for_before_anything_is_indexed(root, sent, answer, methods):
+    write(root, SHOP)
+    with wired() as wire:
+        wire.start(root, CAN_BE_ASKED, initializationOptions=sent)
+        request = wire.expect(method="workspace/configuration")
+        assert request["params"] == {"items": [{"section": "findfn"}]}
+        wire.send({"id": request["id"], **answer})
+        status = wire.ready()
+        assert (status["methods"], status["embedded"]) == (methods, status["units"])
+
+
+def test_settings_that_come_late_still_apply(root):
+    write(root, SHOP)
+    with wired() as wire:
+        wire.start(root, CAN_BE_ASKED)
+        request = wire.expect(method="workspace/configuration")
+        assert wire.ready()["methods"] == 4
+        wire.send({"id": request["id"], "result": [{"exclude": ["web/"]}]})
+        eventually(lambda: wire.ready()["methods"], 3)
