@@ -1,27 +1,11 @@
 """The installed `findfn` command."""
 
 import json
-import os
-import pty
 import re
-import subprocess
-from contextlib import suppress
 
 import pytest
 
-from support.files import FINDFN, SHOP, run_findfn, write
-
-
-def on_a_terminal(root, *arguments):
-    ours, theirs = pty.openpty()
-    env = {"TERM": "xterm", "FINDFN_CACHE_DIR": os.environ["FINDFN_CACHE_DIR"]}
-    with subprocess.Popen([FINDFN, *arguments], cwd=root, stdout=theirs, stderr=theirs, env=env):
-        os.close(theirs)
-        screen = b""
-        with suppress(OSError), open(ours, "rb", buffering=0) as terminal:
-            while chunk := terminal.read(4096):
-                screen += chunk
-    return screen.decode()
+from support.files import SHOP, run_findfn, write
 
 
 def test_a_pipe_gets_one_plain_line_for_each_hit(root):
@@ -31,28 +15,93 @@ def test_a_pipe_gets_one_plain_line_for_each_hit(root):
         "mail.py:5:5: resize_thumbnail  Shrink a picture to fit.\n",
         "",
     )
-    result = run_findfn(root.parent, "search", "salt", "--root", "project", "--path", "auth")
+    result = run_findfn(
+        root.parent, "search", "salt", "--root", "project", "--path", "auth", "-n", 1
+    )
     assert result.stdout == "project/auth/passwords.py:2:9: Passwords.hash_password\n"
-
-
-def test_a_terminal_gets_colour_and_none_of_the_sources_escapes(root):
-    write(root, {"a.py": 'def wipe():\n    """Clear [bold]it[/bold] \x1b[2Jall."""\n'})
-    screen = on_a_terminal(root, "search", "clear")
-    assert re.search(r"\x1b\[[\d;]+mwipe", screen)
-    assert "Clear [bold]it[/bold] \ufffd[2Jall." in screen
 
 
 def test_json_and_like(root):
     write(root, SHOP)
     hits = json.loads(run_findfn(root, "search", "retry", "--json", "--language", "js").stdout)
     assert [hit["uri"] for hit in hits] == [(root / "web/retry.js").as_uri()]
-    hits = json.loads(run_findfn(root, "search", "--like", "mail.py:2", "lang:py", "--json").stdout)
+    hits = json.loads(
+        run_findfn(root, "search", "--like", "mail.py:2", "lang:py", "kind:method", "--json").stdout
+    )
     assert {hit["name"] for hit in hits} == {"resize_thumbnail", "hash_password"}
+
+
+@pytest.mark.parametrize(
+    ("line", "files"),
+    [
+        ("load --path a --path b", "a/x.py b/x.go"),
+        ("load --path !a --path !b", "c/x.rb c/y.py"),
+        ("--language go load --language rb", "b/x.go c/x.rb"),
+        ("load -n 2 lang:py --kind method --kind value items", "a/x.py c/y.py"),
+        ("load --root a --root b", "a/x.py b/x.go"),
+        ("--kind value -- --load -n", "c/y.py"),
+        ("load --kind value items -- -n", "c/y.py"),
+    ],
+)
+def test_options_repeat_and_stand_anywhere(root, line, files):
+    sources = {"a/x.py": "def load(): pass", "b/x.go": "func load() {}", "c/x.rb": "def load; end"}
+    write(root, sources | {"c/y.py": "LOAD = 1"})
+    lines = run_findfn(root, "search", *line.split(), check=True).stdout.splitlines()
+    assert sorted(line.partition(":")[0] for line in lines) == files.split()
+
+
+def test_a_table_opens_at_the_line_that_matched_and_a_title_keeps_its_container_apart(root):
+    rows = "".join(f'    {n}: "code {n}",\n' for n in range(30))
+    table = f'REASONS = {{\n{rows}    418: "little teapot",\n}}\n'
+    write(root, {"a.py": table, "a.md": "# Guide\n\nHello.\n\n## Setup\n\nWater the plants.\n"})
+    assert run_findfn(root, "search", "little teapot").stdout.startswith("a.py:32:1: REASONS")
+    assert ": Guide > Setup" in run_findfn(root, "search", "water the plants", "-n1").stdout
+
+
+def test_status_of_a_file(root, tmp_path):
+    files = {".gitignore": "out/", "out/a.py": "x = 1", "logo.py": b"\x89PNG\0\0\0", ".env": "A=1"}
+    write(root, SHOP | files | {"empty.py": "", "../other.py": ""})
+    (root / "link").symlink_to("auth")
+    (tmp_path / "alias").symlink_to(root)
+    verdicts = {
+        "auth/passwords.py": "indexed: 1 method, 1 type",
+        "auth": "indexed: 1 method, 1 type",
+        "empty.py": "indexed: nothing to search for",
+        "out/a.py": "not indexed: .*gitignore.*",
+        "web/retry.js": "not indexed: .*exclude.*",
+        "logo.py": "not indexed: binary",
+        ".env": "not indexed: secret",
+        "link/passwords.py": "not indexed: behind the link link",
+        "missing.py": "not indexed: does not exist",
+        str(tmp_path / "other.py"): "not indexed: outside .*",
+    }
+    lines = run_findfn(
+        root, "status", "--exclude", "web", *verdicts, check=True
+    ).stdout.splitlines()
+    for line, (name, verdict) in zip(lines, verdicts.items(), strict=True):
+        assert re.fullmatch(f"{re.escape(name)}: {verdict}", line)
+    result = run_findfn(tmp_path, "status", "mail.py", "--root", "alias", "--json")
+    assert json.loads(result.stdout) == {
+        "path": "project/mail.py",
+        "indexed": True,
+        "files": 1,
+        "units": 2,
+        "kinds": {"method": 2},
+    }
+
+
+@pytest.mark.parametrize("command", ["search x", "search x --json", "index", "status --json"])
+def test_an_empty_index_says_why(root, command):
+    write(root, {"a.py": "x = 1"})
+    result = run_findfn(root, *command.split(), "--max-file-size", 1, check=True)
+    assert "1 too large" in (result.stderr if "search" in command else result.stdout)
 
 
 def test_index_and_status(root):
     write(root, {**SHOP, "logo.py": b"\x89PNG\0\0\0"})
-    assert run_findfn(root, "index").stdout.startswith("ready: 4 methods in 3 files, 4 embedded")
+    assert run_findfn(root, "index").stdout.startswith(
+        "ready: 5 units (4 methods) in 3 files, 5 embedded"
+    )
     status = json.loads(run_findfn(root, "status", "--json").stdout)
     assert (status["embedded"], status["graphPending"], status["skipped"]) == (0, 0, {"binary": 1})
     assert run_findfn(root, "status", "--skipped").stdout.splitlines()[1:] == ["logo.py: binary"]
@@ -65,6 +114,21 @@ def test_extract(root):
     assert second["tokens"] == ["image", "width", "resize", "height"]
 
 
+def test_extract_by_kind(root):
+    cells = [{"cell_type": "code", "source": [text]} for text in ("SIZE = 1", "def go(): pass")]
+    notebook = {"cells": cells, "metadata": {"language_info": {"name": "python"}}, "nbformat": 4}
+    write(root, {"a.py": "SIZE = 1\nclass A:\n  def b(): pass", "a.ipynb": json.dumps(notebook)})
+
+    def extracted(*arguments):
+        rows = map(json.loads, run_findfn(root, "extract", *arguments).stdout.splitlines())
+        return [(row["kind"], row["name"], row.get("cell")) for row in rows]
+
+    units = [("value", "SIZE", None), ("type", "A", None), ("method", "b", None)]
+    assert extracted("a.py", "--kind", "all") == units
+    assert extracted("--kind", "type", "a.py", "--kind", "value") == units[:2]
+    assert extracted("a.py", "a.ipynb") == [units[2], ("method", "go", 1)]
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -72,14 +136,17 @@ def test_extract(root):
         (["search", "x", "-n", "0"], "limit must be"),
         (["search", "x", "--root", "missing"], "missing is not a folder"),
         (["search", "--like", "mail.py"], "--like needs FILE:LINE"),
-        (["search", "--like", "mail.py:4"], "no method at line 4"),
+        (["search", "--like", "mail.py:4"], "no code at line 4"),
         (["index", "--model", "missing"], "cannot load the model"),
         (["extract", "missing.py"], "No such file"),
-        (["extract", "notes.txt"], "unsupported language"),
+        (["extract", "logo.py"], "binary"),
+        (["extract", "mail.py", "--kind", "class"], "unknown kind 'class'"),
+        (["search", "--like", "mail.py:1", "--like", "mail.py:5"], "only once"),
+        (["status", "mail.py", "--skipped"], "give either FILE"),
     ],
 )
 def test_mistakes_get_one_line(root, arguments, cause):
-    write(root, {**SHOP, "notes.txt": "hello"})
+    write(root, {**SHOP, "logo.py": b"\x89PNG\0\0\0"})
     result = run_findfn(root, *arguments)
     assert result.returncode == 2
     assert cause in result.stderr

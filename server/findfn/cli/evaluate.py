@@ -5,6 +5,7 @@ from argparse import Namespace
 from typing import Any
 
 from findfn.encoder.folder import BUNDLED
+from findfn.index.logs import printable
 from findfn.index.query import Query
 from findfn.training import evaluation
 from findfn.training.filters import report
@@ -40,4 +41,4 @@ def _text(result: dict[str, Any]) -> str:
         ),
         f"{result['methodsPerSecond']:,.0f} methods a second, {result['msPerQuery']:.1f} ms a query",
     ]
-    return "\n  ".join(lines)
+    return "\n  ".join(map(printable, lines))

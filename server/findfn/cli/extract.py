@@ -3,29 +3,40 @@
 import json
 from argparse import Namespace
 from contextlib import closing
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from findfn.index.hit import range_json
+from findfn.index.hit import cell_json, range_json
 from findfn.index.pool import Crash, Pool
 from findfn.index.settings import Settings
 from findfn.index.worker import time_limit
 from findfn.parsing.errors import FindfnError, SkippedFileError
 from findfn.parsing.files import parse_file
+from findfn.parsing.unit import KIND_NAMES
 
 
 def extract(args: Namespace) -> None:
+    describe = partial(_describe, _kinds(args.kind or ["method"]))
     # In a worker, so that a parser's crash or hang becomes a message.
     with closing(Pool(1)) as pool:
         for file in args.files:
             try:
-                (rows,) = pool.submit(_describe, [(file, _read(file))]).result()
+                (rows,) = pool.submit(describe, [(file, _read(file))]).result()
                 if isinstance(rows, Crash):
                     raise SkippedFileError(rows.reason)
             except SkippedFileError as reason:
                 raise FindfnError(f"{file}: {reason}") from None
             for row in rows:
                 print(json.dumps(row))
+
+
+def _kinds(names: list[str]) -> set[str]:
+    kinds = {name.lower() for name in names}
+    if unknown := kinds - {*KIND_NAMES, "all"}:
+        choices = ", ".join(KIND_NAMES)
+        raise FindfnError(f"unknown kind {min(unknown)!r:.80}; choose from {choices}, all")
+    return set(KIND_NAMES) if "all" in kinds else kinds
 
 
 def _read(file: Path) -> bytes:
@@ -40,23 +51,26 @@ def _read(file: Path) -> bytes:
     return data
 
 
-def _describe(files: list[tuple[Path, bytes]]) -> list[list[dict[str, Any]]]:
+def _describe(kinds: set[str], files: list[tuple[Path, bytes]]) -> list[list[dict[str, Any]]]:
     ((file, data),) = files
     with time_limit():
-        methods = parse_file(PurePosixPath(file.as_posix()), data).methods
+        units = parse_file(PurePosixPath(file.as_posix()), data).units
     rows = [
         {
             "path": str(file),
-            "name": method.name,
-            "container": method.container,
-            "language": method.language,
-            "range": range_json(method.range, "utf16"),
-            "selectionRange": range_json(method.name_range, "utf16"),
-            "signature": method.signature,
-            "summary": method.summary,
-            "api": method.api,
-            "tokens": method.tokens,
+            "kind": KIND_NAMES[unit.kind],
+            "name": unit.name,
+            "container": unit.container,
+            "language": unit.language,
+            "range": range_json(unit.range, "utf16"),
+            "selectionRange": range_json(unit.name_range, "utf16"),
+            **cell_json(unit.cell),
+            "signature": unit.signature,
+            "summary": unit.summary,
+            "api": unit.api,
+            "tokens": unit.tokens,
         }
-        for method in methods
+        for unit in units
+        if KIND_NAMES[unit.kind] in kinds
     ]
     return [rows]

@@ -6,13 +6,21 @@ import os
 import sys
 from importlib import import_module
 from pathlib import Path
+from typing import NoReturn
 
 from findfn.cli import VERSION
+from findfn.index.logs import log_printably, printable
 from findfn.parsing.errors import FindfnError
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(printable(message))
+
+
 def main() -> int:
-    args = _parser().parse_args()
+    log_printably()
+    args = _parse(sys.argv[1:])
     if not args.run.startswith("train."):
         # The matrices are small, and starting a thread for each core would cost more than it saves.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -23,7 +31,7 @@ def main() -> int:
         getattr(import_module(f"findfn.cli.{module}"), function)(args)
         sys.stdout.flush()
     except FindfnError as error:
-        print(f"findfn: {error}", file=sys.stderr)
+        print(printable(f"findfn: {error}"), file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
@@ -33,30 +41,54 @@ def main() -> int:
     return 0
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        "findfn", description="Find a method from a description of what it does."
-    )
+def _parse(words: list[str]) -> argparse.Namespace:
+    """Options may stand anywhere among a command's other words."""
+    parser, commands = _parsers()
+    size = next((n for n in (2, 1) if tuple(words[:n]) in commands), None)
+    if size is None:
+        return parser.parse_args(words)
+    command, rest = commands[tuple(words[:size])], words[size:]
+    # The intermixed parser drops a `--` that directly follows the options.
+    if "--" in rest and not command.parse_known_args(rest)[1]:
+        return command.parse_args(rest)
+    return command.parse_intermixed_args(rest)
+
+
+def _parsers() -> tuple[_Parser, dict[tuple[str, ...], _Parser]]:
+    """The whole command line's, and each command's by the words that name it."""
+    parser = _Parser("findfn", description="Find code from a description of what it does.")
     parser.add_argument("--version", action="version", version=f"findfn {VERSION}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
-    shared = argparse.ArgumentParser(add_help=False)
+    shared = _Parser(add_help=False)
     add = shared.add_argument
-    add("--root", type=Path, metavar="DIR", help="the project's folder (default: this one)")
+    add(
+        "--root",
+        action="append",
+        type=Path,
+        metavar="DIR",
+        help="the project's folder (default: this one)",
+    )
     add("--json", action="store_true", help="print JSON")
     add("--exclude", action="append", metavar="GLOB", help="leave these files out of the index")
     add("--max-file-size", type=int, metavar="BYTES", help="skip larger files (default: 5000000)")
     add("--workers", type=int, metavar="N", help="processes that parse and embed")
     add("--model", metavar="DIR", help="a model folder to use in place of the bundled one")
 
-    search = commands.add_parser("search", parents=[shared], help="find methods")
+    search = commands.add_parser(
+        "search",
+        parents=[shared],
+        help="find code",
+        epilog="Repeat --path, --language or --kind to widen it.",
+    )
     search.set_defaults(run="workspace.search")
     add = search.add_argument
-    add("query", nargs="*", help="what the method does; path:GLOB and lang:NAME words filter")
-    add("--like", metavar="FILE:LINE", help="find methods like the one at this line")
+    add("query", nargs="*", help="what the code does; path:, lang: and kind: words filter")
+    add("--like", action="append", metavar="FILE:LINE", help="find code like that at this line")
     add("-n", "--limit", type=int, metavar="N", help="how many results (default: 10, at most 200)")
-    add("--path", metavar="GLOB", help="only these files or folders")
-    add("--language", metavar="NAME", help="only this language")
+    add("--path", action="append", metavar="GLOB", help="only these files, or with ! not these")
+    add("--language", action="append", metavar="NAME", help="only this language")
+    add("--kind", action="append", metavar="NAME", help="only a method, type, value or block")
     add("--ranker", metavar="NAME", help="hybrid (default), semantic or lexical")
 
     index = commands.add_parser("index", parents=[shared], help="bring the index up to date")
@@ -64,19 +96,31 @@ def _parser() -> argparse.ArgumentParser:
 
     status = commands.add_parser("status", parents=[shared], help="show what the index holds")
     status.set_defaults(run="workspace.status")
+    status.add_argument("files", nargs="*", metavar="FILE", help="say if it is indexed, or why not")
     status.add_argument("--skipped", action="store_true", help="list each skipped file, with why")
 
     serve = commands.add_parser("serve", help="run the language server")
     serve.set_defaults(run="serve.serve")
     serve.add_argument("--stdio", action="store_true", help="use stdin and stdout (the default)")
 
-    extract = commands.add_parser("extract", help="print what the encoder sees of each method")
+    extract = commands.add_parser("extract", help="print what the encoder sees of a file")
     extract.set_defaults(run="extract.extract")
     extract.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    extract.add_argument(
+        "--kind",
+        action="append",
+        metavar="NAME",
+        help="method (default), type, value, block or all",
+    )
 
-    _add_training(commands.add_parser("train", help="train a model (needs the train extra)"))
+    steps = _add_training(
+        commands.add_parser("train", help="train a model (needs the train extra)")
+    )
     _add_evaluation(commands.add_parser("evaluate", help="measure search quality on a data set"))
-    return parser
+    named: dict[tuple[str, ...], _Parser] = {
+        (name,): command for name, command in commands.choices.items() if name != "train"
+    }
+    return parser, named | {("train", name): step for name, step in steps.items()}
 
 
 def _add_evaluation(evaluate: argparse.ArgumentParser) -> None:
@@ -98,7 +142,7 @@ def _add_evaluation(evaluate: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print a line of JSON for each data set")
 
 
-def _add_training(train: argparse.ArgumentParser) -> None:
+def _add_training(train: _Parser) -> dict[str, _Parser]:
     steps = train.add_subparsers(title="steps", metavar="STEP", required=True)
 
     corpus = steps.add_parser("corpus", help="gather documented methods")
@@ -170,3 +214,4 @@ def _add_training(train: argparse.ArgumentParser) -> None:
         default="sentence-transformers/all-MiniLM-L6-v2",
         help="hub name or folder of a BERT (default: %(default)s)",
     )
+    return steps.choices

@@ -1,17 +1,15 @@
 """Results for people on a terminal, and plain lines for pipes."""
 
 import os
-import re
 import sys
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from findfn.index.hit import Hit
-from findfn.index.workspace import Status, Workspace
+from findfn.index.logs import printable
+from findfn.index.status import PathStatus, Status, counted
+from findfn.index.workspace import Workspace
 
-# Source text and file names must not steer the terminal, or break a line in two.
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _QUIET_SECONDS = 0.7
 
 
@@ -40,27 +38,39 @@ def wait_for(workspace: Workspace, with_graph: bool = False) -> None:
 
 
 def print_hits(hits: Sequence[Hit]) -> None:
-    if not hits:
-        print("No methods found.", file=sys.stderr)
-    elif sys.stdout.isatty():
+    if sys.stdout.isatty():
         _print_in_colour(hits)
     else:
         for hit in hits:
-            print(_plain(f"{_location(hit)}: {hit.title}  {hit.unit.summary}".rstrip()))
+            print(
+                printable(f"{_location(hit)}: {hit.title}  {_untabbed(hit.unit.summary)}".rstrip())
+            )
+
+
+def print_note(text: str) -> None:
+    print(printable(text), file=sys.stderr)
 
 
 def print_status(status: Status, skipped: Mapping[str, str] | None) -> None:
-    print(
-        f"{status.state}: {status.methods:,} methods in {status.files:,} files, {status.embedded:,} embedded now"
-    )
+    files = counted(status.files, "file")
+    print(f"{status.state}: {status.contents} in {files}, {status.embedded:,} embedded now")
+    if status.message:
+        print(printable(status.message))
     if skipped is not None:
         for path, reason in skipped.items():
-            print(_plain(f"{path}: {reason}"))
+            print(printable(f"{path}: {reason}"))
     elif status.skipped:
-        reasons = ", ".join(
-            f"{n} {why}" for why, n in Counter(status.skipped.values()).most_common()
-        )
-        print(f"skipped: {reasons} (`findfn status --skipped` lists them)")
+        print(printable(f"skipped: {status.reasons} (`findfn status --skipped` lists them)"))
+
+
+def print_path_status(name: str, status: PathStatus) -> None:
+    if status.reason:
+        verdict = f"not indexed: {status.reason}"
+    else:
+        counts = [counted(number, kind) for kind, number in status.kinds.items()]
+        files = f" in {status.files:,} files" * (status.files > 1)
+        verdict = f"indexed: {', '.join(counts) or 'nothing to search for'}{files}"
+    print(printable(f"{name}: {verdict}"))
 
 
 def _print_in_colour(hits: Sequence[Hit]) -> None:
@@ -69,19 +79,31 @@ def _print_in_colour(hits: Sequence[Hit]) -> None:
 
     console = Console(highlight=False)
     for hit in hits:
-        title, location = _plain(hit.title), _plain(_location(hit))
-        console.print(
-            Text.assemble((title, "bold cyan"), "  ", (location, "green")), soft_wrap=True
+        unit = hit.unit
+        # People count cells from 1.
+        kind = f"{unit.kind} in cell {unit.cell[0] + 1}" if unit.cell else unit.kind
+        heading = Text.assemble(
+            (printable(hit.title), "bold cyan"),
+            (f"  {kind}  ", "dim"),
+            (printable(_location(hit)), "green"),
         )
-        summary = hit.unit.summary
-        about = Text(_plain(f"    {summary or hit.unit.signature}"), "" if summary else "dim")
-        console.print(about, no_wrap=True, overflow="ellipsis")
+        console.print(heading, soft_wrap=True)
+        about = printable(f"    {_untabbed(unit.summary or unit.signature)}")
+        console.print(Text(about, "" if unit.summary else "dim"), no_wrap=True, overflow="ellipsis")
 
 
 def _location(hit: Hit) -> str:
     name = hit.unit.name_range.start
-    return f"{short_path(hit.file)}:{name.line + 1}:{name.utf32 + 1}"
+    line, column = name.line, name.utf32
+    # In a table or a run of constants, the line that matched is the thing found.
+    if (
+        hit.unit.kind in ("value", "block")
+        and hit.match_line is not None
+        and hit.match_line != line
+    ):
+        line, column = hit.match_line, 0
+    return f"{short_path(hit.file)}:{line + 1}:{column + 1}"
 
 
-def _plain(text: str) -> str:
-    return _CONTROLS.sub("\ufffd", text)
+def _untabbed(text: str) -> str:
+    return text.replace("\t", " ")

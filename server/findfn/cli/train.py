@@ -4,6 +4,7 @@ from argparse import Namespace
 from dataclasses import fields
 from importlib.util import find_spec
 
+from findfn.index.logs import printable
 from findfn.parsing.errors import FindfnError
 
 
@@ -38,7 +39,9 @@ def tune(args: Namespace) -> None:
         f"docs: {outcome.mrr_before:.3f} before, {outcome.mrr_after:.3f} after."
     )
     if outcome.mrr_after > outcome.mrr_before:
-        print(f"To use it, give {args.model} as --model, or as the editor's model setting.")
+        print(
+            f"To use it, give {printable(str(args.model))} as --model, or as the editor's model setting."
+        )
     else:
         print("That is no gain, so keep the model that it started from.")
 

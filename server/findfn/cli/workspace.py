@@ -17,8 +17,10 @@ from findfn.parsing.errors import FindfnError
 def search(args: Namespace) -> None:
     query = Query.parse({**vars(args), "query": " ".join(args.query)})
     if bool(query.text) == bool(args.like):
-        raise FindfnError("give either a description of a method, or --like FILE:LINE")
-    like = _place(args.like, args.root) if args.like else None
+        raise FindfnError("give either a description of the code, or --like FILE:LINE")
+    if args.like and len(args.like) > 1:
+        raise FindfnError("--like can be given only once")
+    like = _place(args.like[0], args.root) if args.like else None
     with _open(args) as workspace:
         workspace.searcher().prepare(query)
         output.wait_for(workspace)
@@ -29,6 +31,8 @@ def search(args: Namespace) -> None:
             print(json.dumps(rows, indent=2))
         else:
             output.print_hits(hits)
+        if not hits and (note := workspace.status().message or "Nothing found." * (not args.json)):
+            output.print_note(note)
 
 
 def index(args: Namespace) -> None:
@@ -36,7 +40,20 @@ def index(args: Namespace) -> None:
 
 
 def status(args: Namespace) -> None:
-    _report(args, args.skipped)
+    if not args.files:
+        _report(args, args.skipped)
+        return
+    if args.skipped:
+        raise FindfnError("give either FILE, or --skipped")
+    with _open(args) as workspace:
+        output.wait_for(workspace)
+        for name in args.files:
+            path = _below_a_root(_locate(name, args.root), workspace.roots)
+            state = workspace.status_of(path)
+            if args.json:
+                print(json.dumps({"path": output.short_path(path), **state.to_json()}))
+            else:
+                output.print_path_status(output.short_path(path), state)
 
 
 def _report(args: Namespace, list_skipped: bool) -> None:
@@ -55,22 +72,38 @@ def _report(args: Namespace, list_skipped: bool) -> None:
 
 
 def _open(args: Namespace, fill_graph: bool = False) -> Workspace:
-    root = Path(os.path.realpath(args.root or "."))
-    if not root.is_dir():
-        raise FindfnError(f"{args.root} is not a folder")
-    if args.root is None and is_too_wide(root):
-        raise FindfnError(f"{root} is too wide to index. Go to a project's folder, or pass --root.")
+    for root in args.root or ():
+        if not os.path.isdir(root):
+            raise FindfnError(f"{root} is not a folder")
+    roots = [Path(os.path.realpath(root)) for root in args.root or ["."]]
+    if not args.root and is_too_wide(here := roots[0]):
+        raise FindfnError(f"{here} is too wide to index. Go to a project's folder, or pass --root.")
     settings = Settings.parse({**vars(args), "maxFileSize": args.max_file_size}, Path.cwd())
     # What the imports made lasts for good, and indexing makes many objects but few cycles.
     gc.freeze()
     gc.set_threshold(100_000)
-    return Workspace([root], settings, fill_graph=fill_graph)
+    return Workspace(roots, settings, fill_graph=fill_graph)
 
 
-def _place(text: str, root: Path | None) -> tuple[str, int]:
+def _place(text: str, roots: list[Path] | None) -> tuple[str, int]:
     """`FILE:LINE`, or `FILE:LINE:COLUMN` as a hit prints it."""
     place = re.fullmatch(r"(.+?):([1-9]\d{0,8})(?::\d+)?:?", text)
     if place is None:
         raise FindfnError(f"--like needs FILE:LINE, not {text!r}")
-    file = root / place[1] if root and not os.path.exists(place[1]) else place[1]
-    return os.path.realpath(file), int(place[2]) - 1
+    return os.path.realpath(_locate(place[1], roots)), int(place[2]) - 1
+
+
+def _locate(name: str, roots: list[Path] | None) -> Path:
+    """From the working directory, or else from a `--root`."""
+    places = [folder / name for folder in (Path.cwd(), *(roots or ()))]
+    return next(filter(os.path.lexists, places), places[-1]).absolute()
+
+
+def _below_a_root(path: Path, roots: list[Path]) -> str:
+    """Resolve the links on the way to a root, but none inside it, as the index follows none."""
+    if ".." in path.parts:
+        return os.path.realpath(path)
+    for start in reversed((path, *path.parents)):
+        if any(map(Path(os.path.realpath(start)).is_relative_to, roots)):
+            return str(Path(os.path.realpath(start), path.relative_to(start)))
+    return os.path.realpath(path)
