@@ -13,15 +13,15 @@ local command = vim.api.nvim_create_user_command
 
 command("FindFn", function(call)
   require("findfn").search(call.args, { quickfix = call.bang })
-end, { nargs = "*", bang = true, desc = "Find a method from a description" })
+end, { nargs = "*", bang = true, desc = "Find code from a description" })
 
 command("FindFnSimilar", function(call)
   require("findfn").similar({ quickfix = call.bang })
-end, { bang = true, bar = true, desc = "Find methods like the one under the cursor" })
+end, { bang = true, bar = true, desc = "Find code like that under the cursor" })
 
 command("FindFnLive", function(call)
   require("findfn").live({ default_text = call.args })
-end, { nargs = "*", desc = "Find a method as you type, in Telescope" })
+end, { nargs = "*", desc = "Find code as you type, in Telescope" })
 
 command("FindFnStatus", function()
   require("findfn").status()

@@ -9,6 +9,7 @@ test("rows are one line each, fit the width, and keep the method's and file's na
     uri = "file:///p/" .. ("deep/"):rep(20) .. "a.py",
     selectionRange = { start = { line = 6, character = 0 } },
     container = ("Long"):rep(20),
+    kind = "method",
     name = "run",
     summary = "",
     signature = "def run(\n\t" .. ("宽"):rep(80) .. ")",
@@ -16,14 +17,20 @@ test("rows are one line each, fit the width, and keep the method's and file's na
   ---@diagnostic disable-next-line: missing-fields
   local row = format.rows({ hits = { hit }, root = "/p" }, 80)[1]
   assert(vim.fn.strdisplaywidth(row) <= 80, row)
-  assert(row:find("^….*Long%.run  ….*/a%.py:7  def run%( 宽.*…$"), row)
+  assert(row:find("^….*Long%.run  method  ….*/a%.py:7  def run%( 宽.*…$"), row)
 end)
 
 test("a status gives progress, counts and the reasons for skipping", function()
-  local status =
-    { state = "indexing", files = 1, filesPending = 3, methods = 123456, skipped = { binary = 2 } }
+  local status = {
+    state = "indexing",
+    files = 1,
+    filesPending = 3,
+    units = 123456,
+    methods = 1,
+    skipped = { binary = 2 },
+  }
   equal(
     format.status(status, "/p"),
-    "indexing, 25%, 123,456 methods in 1 file (/p); 2 skipped: binary"
+    "indexing, 25%, 123,456 units (1 method) in 1 file (/p); 2 skipped: binary"
   )
 end)

@@ -11,9 +11,12 @@ local editor = Editor.new()
 ---@param ... string more options
 ---@return string[] titles
 local function command_line_order(query, ...)
-  local search = vim.system({ "findfn", "search", query, "--json", "--root", editor.root, ... }, {
-    env = { FINDFN_CACHE_DIR = editor.home .. "/index" },
-  })
+  local search = vim.system(
+    { "findfn", "search", query, "--json", "-n20", "--root", editor.root, ... },
+    {
+      env = { FINDFN_CACHE_DIR = editor.home .. "/index" },
+    }
+  )
   return vim.tbl_map(function(hit)
     return (hit.container == "" and "" or hit.container .. ".") .. hit.name
   end, vim.json.decode(search:wait().stdout))
@@ -37,7 +40,7 @@ test("the first search, from an empty buffer, lists the server's order and jumps
   equal(editor:cursor(), { "accounts.py", 4, 5 })
   equal(
     vim.split(list.rows[1], "  +"),
-    { "hash_password", "shop/accounts.py:4", "Hash a password with a salt." }
+    { "hash_password", "method", "shop/accounts.py:4", "Hash a password with a salt." }
   )
   equal(titles_of(list.rows), command_line_order(query))
 end)
@@ -96,13 +99,13 @@ test("an edited method is found by its new meaning, unsaved and saved", function
   local search = "FindFn! compress a folder into a zip archive"
   editor:reset():command("edit shop/accounts.py")
   editor:type('GO"""Compress a folder into a zip archive."""<Esc>')
-  local expected = "helper  Compress a folder into a zip archive."
+  local expected = "helper  method  Compress a folder into a zip archive."
   equal(editor:quickfix_of(search).items[1].text, expected)
 
   editor:command("%s/Compress a folder into a zip archive/Convert celsius to fahrenheit/ | write")
   editor:command("bwipeout")
   local saved = editor:quickfix_of("FindFn! convert celsius to fahrenheit")
-  equal(saved.items[1].text, "helper  Convert celsius to fahrenheit.")
+  equal(saved.items[1].text, "helper  method  Convert celsius to fahrenheit.")
 end)
 
 test("a file that is written and closed between searches is found at once", function()
@@ -114,17 +117,23 @@ end)
 
 test("discarded edits are forgotten", function()
   editor:reset():command("edit shop/mail.py | %s/send_email/post_letter/")
-  equal(editor:quickfix_of("FindFn! letter path:mail.py").names, { "Mailer.post_letter" })
+  equal(
+    editor:quickfix_of("FindFn! letter path:mail.py kind:method").names,
+    { "Mailer.post_letter" }
+  )
   editor:command("edit!")
-  equal(editor:quickfix_of("FindFn! letter path:mail.py").names, { "Mailer.send_email" })
+  equal(
+    editor:quickfix_of("FindFn! letter path:mail.py kind:method").names,
+    { "Mailer.send_email" }
+  )
 end)
 
-test("similar methods leave out the one under the cursor", function()
+test("similar code leaves out the unit under the cursor", function()
   editor:reset():type(":FindFnSimilar<CR>")
-  contains(editor:next_message(), "put the cursor in a method")
-  editor:command("edit +1 shop/accounts.py")
+  contains(editor:next_message(), "put the cursor in some code")
+  editor:command("edit +3 shop/accounts.py")
   editor:type(":FindFnSimilar<CR>")
-  contains(editor:next_message(), "there is no method at line 1")
+  contains(editor:next_message(), "at line 3")
   editor:command("6")
   local names = editor:quickfix_of("FindFnSimilar!").names
   equal(names[1], "check_password")
@@ -195,13 +204,9 @@ end)
 test("reindexing ends with the status, which health shows too", function()
   editor:reset():type(":FindFnReindex<CR>")
   local status = editor:next_message()
-  assert(status:find("^findfn: ready, %d methods in %d files"), status)
+  assert(status:find("^findfn: ready, %d+ units %(%d methods%) in %d files"), status)
   contains(status, editor.root)
-  editor:command("checkhealth findfn")
-  local report = editor:await(function()
-    local text = table.concat(vim.fn.getline(1, "$") --[[@as string[] ]], "\n")
-    return text:find("log: ") and text
-  end)
+  local report = editor:health()
   assert(report:find("OK findfn %d"), report)
   contains(report, "OK ready, ")
 end)
@@ -214,7 +219,7 @@ test("the live picker shows only the newest prompt's hits, in order", function()
     _G.picker:set_prompt("send an email")
   end)
   local screen = editor:await(telescope.next_screen)
-  local row = "Mailer.send_email  shop/mail.py:2  Send an email message to a recipient."
+  local row = "Mailer.send_email  method  shop/mail.py:2  Send an email message to a recipient."
   local file = editor.root .. "/shop/mail.py"
   equal(screen.rows[1], { score = 1, text = row, file = file, line = 2, previewed = 2 })
   equal({ #screen.rows, screen.rows[2].score }, { 2, 2 })
@@ -230,14 +235,14 @@ test("a long method's matching line is shown, and choosing goes to its name", fu
   local text = ("def process(x):\n%s    %s\n%s"):format(filler, raise, filler)
   local long = Editor.new({ files = { ["pyproject.toml"] = "", ["[id] %.py"] = text } })
   long:type(":FindFn coupon has expired<CR>")
-  equal(long:next_list().rows, { "process  [id] %.py:1  line 22: " .. raise })
+  equal(long:next_list().rows, { "process  method  [id] %.py:1  line 22: " .. raise })
   long:choose(1)
   equal(long:cursor(), { "[id] %.py", 1, 5 })
 
   -- An unsaved line moves the match, so its text must come from the buffer.
   long:command("call append(1, '    x = 0')")
   local item = long:quickfix_of("FindFn! coupon has expired").items[1]
-  equal({ item.lnum, item.text }, { 1, "process  line 23: " .. raise })
+  equal({ item.lnum, item.text }, { 1, "process  method  line 23: " .. raise })
 
   long:call(telescope.install)
   long:type(":FindFnLive coupon has expired<CR>")

@@ -73,7 +73,7 @@ test("while indexing, a search says so and the live picker refreshes at the end"
   contains(editor:next_message(), "nothing yet (indexing")
   contains(editor:await(telescope.next_screen).title, "partial")
   local screen = editor:await(telescope.next_screen)
-  equal(screen.title, "Find a method")
+  equal(screen.title, "Find code")
   contains(screen.rows[1].text, "Mailer.send_email")
 
   editor:command("FindFnStop")
@@ -91,7 +91,7 @@ test("a lone file is searched without its neighbours, by a server in ~/.local/bi
   assert(vim.uv.fs_symlink(vim.fn.exepath("findfn"), editor.home .. "/.local/bin/findfn"))
   editor:command("edit a.py")
   local list = editor:quickfix_of("FindFn! send an email")
-  equal(list.names, { "Mailer.send_email" })
+  equal(list.names, { "Mailer.send_email", "Mailer" })
   contains(list.title, "open files only")
 end)
 

@@ -3,10 +3,11 @@
 -- Attaching to them would do that too, but it would also run the user's LspAttach hooks, mix
 -- position encodings with their other servers, and send the whole file at each pause in typing.
 local root = require("findfn.root")
+local source = require("findfn.source")
 
 ---@class findfn.Documents
 ---@field private client vim.lsp.Client
----@field private seen table<string, { version: integer, is_open: boolean }> By URI.
+---@field private seen table<string, { version: integer, filetype: string, is_open: boolean }> By URI.
 local Documents = {}
 Documents.__index = Documents
 
@@ -25,13 +26,13 @@ function Documents:sync()
     end
   end
   for uri, buffer in pairs(buffers) do
-    local version = vim.api.nvim_buf_get_changedtick(buffer)
-    if not self.seen[uri] or self.seen[uri].version ~= version then
+    local seen, version = self.seen[uri], vim.api.nvim_buf_get_changedtick(buffer)
+    if not seen or seen.version ~= version or seen.filetype ~= vim.bo[buffer].filetype then
       self:close(uri)
       self:open(uri, buffer, version)
     end
     -- Closing has the server read the disk now, so a search never outruns its file watcher.
-    if self.client.root_dir and not vim.bo[buffer].modified then
+    if self.client.root_dir and not vim.bo[buffer].modified and root.path_of(buffer) then
       self:close(uri)
     end
   end
@@ -42,11 +43,11 @@ end
 function Documents:buffers()
   local folder, buffers = self.client.root_dir, {}
   for _, buffer in ipairs(vim.api.nvim_list_bufs()) do
-    local path = vim.api.nvim_buf_is_loaded(buffer) and root.path_of(buffer)
+    local uri, path = source.uri_of(buffer), root.path_of(buffer)
     -- Neovim itself syncs a buffer that the user has attached.
-    if path and not vim.lsp.buf_is_attached(buffer, self.client.id) then
-      if not folder or root.contains(folder, path) then
-        buffers[vim.uri_from_fname(path)] = buffer
+    if uri and not vim.lsp.buf_is_attached(buffer, self.client.id) then
+      if not folder or not path or root.contains(folder, path) then
+        buffers[uri] = buffer
       end
     end
   end
@@ -63,7 +64,7 @@ function Documents:open(uri, buffer, version)
   self.client:notify("textDocument/didOpen", {
     textDocument = { uri = uri, languageId = language, version = version, text = text },
   })
-  self.seen[uri] = { version = version, is_open = true }
+  self.seen[uri] = { version = version, filetype = language, is_open = true }
 end
 
 ---@private

@@ -48,6 +48,13 @@ function M.title(hit)
   return one_line(hit.container == "" and hit.name or hit.container .. "." .. hit.name)
 end
 
+--- Cells count from one, as lines do.
+---@param hit findfn.Hit
+---@return string
+function M.kind(hit)
+  return hit.cell and ("%s in cell %d"):format(hit.kind, hit.cell + 1) or hit.kind
+end
+
 ---@param hit findfn.Hit
 ---@return string
 function M.description(hit)
@@ -58,7 +65,7 @@ end
 ---@param hit findfn.Hit
 ---@return string
 function M.excerpt(hit)
-  local line = hit.matchLine and source.line(vim.uri_to_fname(hit.uri), hit.matchLine + 1)
+  local line = hit.matchLine and source.line(hit.uri, hit.matchLine + 1)
   local text = vim.trim(one_line(line or ""))
   if text == "" then
     return M.description(hit)
@@ -70,9 +77,11 @@ end
 ---@param root? string
 ---@return string
 function M.place(hit, root)
-  local file = vim.uri_to_fname(hit.uri)
-  local path = root and vim.fs.relpath(root, file) or vim.fn.fnamemodify(file, ":~:.")
-  return ("%s:%d"):format(one_line(path), hit.selectionRange.start.line + 1)
+  local path = source.name(hit.uri)
+  if not source.unnamed_buffer(hit.uri) then
+    path = root and vim.fs.relpath(root, path) or vim.fn.fnamemodify(path, ":~:.")
+  end
+  return ("%s:%d"):format(one_line(path), source.position(hit).line + 1)
 end
 
 --- Aligned rows that do not wrap.
@@ -80,16 +89,18 @@ end
 ---@param width integer
 ---@return string[]
 function M.rows(answer, width)
-  local title_width, place_width = 0, 0
+  local title_width, kind_width, place_width = 0, 0, 0
   for _, hit in ipairs(answer.hits) do
     title_width = math.max(title_width, width_of(M.title(hit)))
+    kind_width = math.max(kind_width, #M.kind(hit))
     place_width = math.max(place_width, width_of(M.place(hit, answer.root)))
   end
-  local widest = math.max(30, math.floor(width * 0.35))
+  local widest = math.max(26, math.floor(width * 0.32))
   return vim.tbl_map(function(hit)
     local title = column(M.title(hit), math.min(title_width, widest))
+    local kind = column(M.kind(hit), kind_width)
     local place = column(M.place(hit, answer.root), math.min(place_width, widest))
-    return M.truncate(table.concat({ title, place, M.excerpt(hit) }, "  "), width)
+    return M.truncate(table.concat({ title, kind, place, M.excerpt(hit) }, "  "), width)
   end, answer.hits)
 end
 
@@ -108,6 +119,14 @@ function M.progress(status)
   return ("indexing, %d%%"):format(math.floor(100 * status.files / total))
 end
 
+--- Nil unless indexing has ended with nothing to search.
+---@param status findfn.Status
+---@return string?
+function M.why_empty(status)
+  local is_empty = status.state == "ready" and status.units == 0
+  return is_empty and status.message and one_line(status.message) or nil
+end
+
 --- What to know about an answer, such as that it is partial, ready to follow a heading.
 ---@param answer findfn.Answer
 ---@return string
@@ -115,7 +134,11 @@ function M.caveat(answer)
   if answer.status.state == "indexing" then
     return (" (partial: %s)"):format(M.progress(answer.status))
   end
-  return answer.root and "" or " (open files only: no project here)"
+  if not answer.root then
+    return " (open files only: no project here)"
+  end
+  local why = #answer.hits == 0 and M.why_empty(answer.status)
+  return why and ": " .. why or ""
 end
 
 ---@param status findfn.Status
@@ -127,8 +150,9 @@ function M.status(status, root)
     return ("%s: %s"):format(scope, status.message)
   end
   local state = status.state == "indexing" and M.progress(status) or status.state
-  local methods, files = count(status.methods, "method"), count(status.files, "file")
-  local parts = { ("%s, %s in %s (%s)"):format(state, methods, files, scope) }
+  local units, methods = count(status.units, "unit"), count(status.methods, "method")
+  local size = ("%s (%s) in %s"):format(units, methods, count(status.files, "file"))
+  local parts = { ("%s, %s (%s)"):format(state, size, scope), M.why_empty(status) }
   for reason, skipped in vim.spairs(status.skipped) do
     table.insert(parts, ("%d skipped: %s"):format(skipped, reason))
   end

@@ -51,7 +51,9 @@ local function check_server(server)
   if not status then
     return vim.health.error(problem or "a server does not answer", "Run :FindFnStop")
   end
-  local report = status.state == "error" and vim.health.error or vim.health.ok
+  local report = status.state == "error" and vim.health.error
+    or format.why_empty(status) and vim.health.warn
+    or vim.health.ok
   report(format.status(status, server.root))
 end
 

@@ -3,8 +3,8 @@ local format = require("findfn.format")
 local interactive = require("findfn.interactive")
 local lookup = require("findfn.lookup")
 local message = require("findfn.message")
-local root = require("findfn.root")
 local servers = require("findfn.servers")
+local source = require("findfn.source")
 
 local M = {}
 
@@ -12,6 +12,7 @@ local M = {}
 ---@field limit? integer
 ---@field path? string A glob.
 ---@field language? string
+---@field kind? findfn.Kind
 ---@field ranker? "hybrid"|"semantic"|"lexical"
 ---@field wait? number Milliseconds for which indexing may hold the search back.
 ---@field quickfix? boolean Fill the quickfix list instead of calling `vim.ui.select`.
@@ -35,7 +36,7 @@ end
 ---@param heading string
 ---@param options findfn.Options
 local function find(server, name, params, heading, options)
-  for _, key in ipairs({ "limit", "path", "language", "ranker" }) do
+  for _, key in ipairs({ "limit", "path", "language", "kind", "ranker" }) do
     params[key] = options[key]
   end
   local request = { name = name, params = params, wait = options.wait }
@@ -58,7 +59,7 @@ local function status_reporter(server)
   end
 end
 
---- Find methods from a description. Without one, ask for it while the server starts.
+--- Find code from a description. Without one, ask for it while the server starts.
 ---@param query? string
 ---@param options? findfn.Options
 function M.search(query, options)
@@ -82,29 +83,34 @@ function M.search(query, options)
     end
   end
   if query == "" then
-    vim.ui.input({ prompt = "Find a method: ", default = last_query }, search)
+    vim.ui.input({ prompt = "Find code: ", default = last_query }, search)
   else
     search(query)
   end
 end
 
---- Find methods like the one under the cursor.
+--- Find code like that under the cursor.
 ---@param options? findfn.Options
 function M.similar(options)
   vim.validate("options", options, "table", true)
   options = options or {}
-  if not root.path_of(0) then
-    return (options.on_answer or message.problem)("put the cursor in a method of a file first")
+  local uri = source.uri_of(vim.api.nvim_get_current_buf())
+  if not uri then
+    return (options.on_answer or message.problem)("put the cursor in some code first")
   end
   local server = current_server(options.on_answer)
   if server then
-    local heading = ("findfn: like %s:%d"):format(vim.fn.expand("%:t"), vim.fn.line("."))
-    find(server, "similar", vim.lsp.util.make_position_params(0, "utf-8"), heading, options)
+    local heading = ("findfn: like %s:%d"):format(
+      vim.fs.basename(source.name(uri)),
+      vim.fn.line(".")
+    )
+    local position = { line = vim.fn.line(".") - 1, character = vim.fn.col(".") - 1 }
+    find(server, "similar", { textDocument = { uri = uri }, position = position }, heading, options)
   end
 end
 
 --- Search as you type, in Telescope.
----@param options? table Telescope's picker options, and `limit`, `path`, `language` and `ranker`.
+---@param options? table Telescope's options, and `limit`, `path`, `language`, `kind` and `ranker`.
 function M.live(options)
   vim.validate("options", options, "table", true)
   if not pcall(require, "telescope") then

@@ -35,7 +35,7 @@ local function why_empty(answer)
   elseif not answer.root then
     return "no results in the open files. To search a project, open one of its files or :cd to it"
   end
-  return answer.status.methods == 0 and "no methods in " .. answer.root or "no results"
+  return format.why_empty(answer.status) or "no results"
 end
 
 function M.cancel()

@@ -1,20 +1,34 @@
 -- Show hits in `vim.ui.select` or the quickfix list, and go to the chosen one.
 local format = require("findfn.format")
 local message = require("findfn.message")
+local source = require("findfn.source")
 
 local M = {}
 
 -- The built-in list puts "200: " before a row, and wraps one that fills the line.
 local LIST_MARGIN = 6
 
+--- As `vim.lsp.util.show_document`, which can only reach a buffer through its name.
+---@param hit findfn.Hit
+local function show(hit)
+  local buffer = source.unnamed_buffer(hit.uri) or vim.uri_to_bufnr(hit.uri)
+  local from = { vim.fn.bufnr(), vim.fn.line("."), vim.fn.col("."), 0 }
+  vim.cmd("normal! m'")
+  vim.api.nvim_win_set_buf(0, buffer)
+  vim.fn.settagstack(0, { items = { { tagname = format.title(hit), from = from } } }, "t")
+  vim.bo.buflisted = true
+  local position = source.position(hit)
+  vim.fn.cursor(position.line + 1, position.character + 1)
+  vim.cmd("normal! zv")
+end
+
 ---@param hit findfn.Hit
 function M.jump(hit)
   if vim.bo.buftype == "quickfix" then
     vim.cmd.wincmd("p")
   end
-  -- This pushes the jump list and the tag stack. It fails on, say, 'winfixbuf'.
-  local location = { uri = hit.uri, range = hit.selectionRange }
-  local jumped, problem = pcall(vim.lsp.util.show_document, location, "utf-8")
+  -- It fails on, say, 'winfixbuf'.
+  local jumped, problem = pcall(show, hit)
   if not jumped then
     local text = tostring(problem)
     message.problem(text:match("E%d+: .*") or text)
@@ -22,15 +36,17 @@ function M.jump(hit)
 end
 
 ---@param hit findfn.Hit
----@param detail string Follows the method's name.
+---@param detail string Follows the name and the kind.
 ---@return vim.quickfix.entry
 function M.quickfix_item(hit, detail)
-  local start = hit.selectionRange.start
+  local start, buffer = source.position(hit), source.unnamed_buffer(hit.uri)
   return {
-    filename = vim.uri_to_fname(hit.uri),
+    bufnr = buffer,
+    filename = source.name(hit.uri),
+    module = buffer and source.name(hit.uri),
     lnum = start.line + 1,
     col = start.character + 1,
-    text = format.title(hit) .. "  " .. detail,
+    text = table.concat({ format.title(hit), format.kind(hit), detail }, "  "),
   }
 end
 
@@ -51,7 +67,10 @@ end
 ---@return string
 local function key_of(hit)
   local start = hit.selectionRange.start
-  return ("%s:%d:%d"):format(hit.uri, start.line, start.character)
+  return table.concat(
+    { hit.uri, start.line, start.character, hit.cell or 0, hit.kind, hit.name },
+    ":"
+  )
 end
 
 --- The built-in list does not pad its numbers, which would break the columns at row 10.

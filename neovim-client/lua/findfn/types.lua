@@ -1,21 +1,26 @@
 ---@meta
 -- The server's protocol. Columns count bytes, as the plugin offers only UTF-8.
 
+---@alias findfn.Kind "method"|"type"|"value"|"block"
+
 ---@class findfn.Hit: lsp.Location
----@field selectionRange lsp.Range The method's name.
+---@field selectionRange lsp.Range Its name.
+---@field kind findfn.Kind
 ---@field name string
 ---@field container string
 ---@field language string
 ---@field signature string
 ---@field summary string
 ---@field score number
----@field matchLine? integer In a long method, the zero-based line that matches the query best.
+---@field matchLine? integer The zero-based line that matches the query best, if one stands out.
+---@field cell? integer In a notebook, the zero-based cell.
 
 ---@class findfn.Status
 ---@field state "indexing"|"ready"|"error"
----@field message? string
+---@field message? string The error, or why a ready index is empty.
 ---@field files integer
 ---@field filesPending integer
+---@field units integer
 ---@field methods integer
 ---@field embedded integer
 ---@field graphPending integer

@@ -164,6 +164,15 @@ function Editor:quickfix_of(command)
   return list
 end
 
+---@return string report Of `:checkhealth findfn`.
+function Editor:health()
+  self:command("checkhealth findfn")
+  return self:await(function()
+    local text = table.concat(vim.fn.getline(1, "$") --[[@as string[] ]], "\n")
+    return text:find("log: ") and text
+  end)
+end
+
 ---@return [string, integer, integer] cursor The file's name, the line and the byte column.
 function Editor:cursor()
   return self:eval("[expand('%:t'), line('.'), col('.')]")

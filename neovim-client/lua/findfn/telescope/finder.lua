@@ -14,13 +14,14 @@ local M = {}
 ---@param root? string
 ---@return table
 local function entry_of(hit, rank, root)
-  local title, place = format.title(hit), format.place(hit, root)
-  local row = table.concat({ title, place, format.description(hit) }, "  ")
+  local title, kind, description = format.title(hit), format.kind(hit), format.description(hit)
+  local row = table.concat({ title, kind, format.place(hit, root), description }, "  ")
   local highlights = {
     { { 0, #title }, "TelescopeResultsIdentifier" },
-    { { #title + #place + 4, #row }, "TelescopeResultsComment" },
+    { { #title + 2, #title + 2 + #kind }, "TelescopeResultsClass" },
+    { { #row - #description, #row }, "TelescopeResultsComment" },
   }
-  return vim.tbl_extend("error", results.quickfix_item(hit, format.description(hit)), {
+  return vim.tbl_extend("error", results.quickfix_item(hit, description), {
     value = hit,
     index = rank,
     ordinal = row,

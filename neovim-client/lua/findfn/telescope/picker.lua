@@ -19,7 +19,7 @@ local function new_previewer(options)
   return previewer
 end
 
----@param options? table Telescope's picker options, and `limit`, `path`, `language` and `ranker`.
+---@param options? table Telescope's options, and `limit`, `path`, `language`, `kind` and `ranker`.
 function M.open(options)
   options = options or {}
   local server, problem = servers.current()
@@ -27,12 +27,13 @@ function M.open(options)
     return message.problem(assert(problem))
   end
   local root = server.root
-  local title = options.prompt_title or "Find a method"
+  local title = options.prompt_title or "Find code"
   local params = {
     -- `:Telescope findfn limit=50` passes a string.
     limit = tonumber(options.limit),
     path = options.path,
     language = options.language,
+    kind = options.kind,
     ranker = options.ranker,
   }
 
