@@ -1,9 +1,12 @@
 // The ids differ from the server's own commands, which the language client registers as well.
 
 import * as vscode from "vscode";
+import { DOCUMENTS } from "./server/documents";
 import type { Installer } from "./server/installer";
 import type { Server } from "./server/server";
 import { messageOf } from "./text";
+import { describePlace } from "./ui/hits";
+import { locationInFile } from "./ui/notebooks";
 import { showError } from "./ui/notifications";
 import { Picker } from "./ui/picker";
 
@@ -20,7 +23,7 @@ export function registerCommands(
   function search(query: string, folder?: vscode.Uri): void {
     new Picker(server, {
       title: folder ? `Search in ${folderName(folder)}` : "Search Code",
-      placeholder: "Describe what the method does. Narrow with path:GLOB or lang:NAME.",
+      placeholder: "Describe the code. Narrow with path:GLOB, lang:NAME or kind:NAME.",
       query,
       find(text, token) {
         void memory.update(LAST_QUERY, text);
@@ -29,18 +32,17 @@ export function registerCommands(
     }).show();
   }
 
-  function findSimilar(): void {
-    const editor = vscode.window.activeTextEditor;
-    if (editor?.document.uri.scheme !== "file") {
-      throw new Error("Put the cursor in a method of a saved file first.");
-    }
-    const { line, character } = editor.selection.active;
-    const textDocument = { uri: editor.document.uri.toString() };
+  async function findSimilar(): Promise<void> {
+    const { origin, place } = await cursorPlace();
     new Picker(server, {
-      title: `Methods Similar to ${vscode.workspace.asRelativePath(editor.document.uri)}:${line + 1}`,
+      title: `Code Similar to ${place}`,
       placeholder: "Filter by name or path",
-      find: (_, token) =>
-        server.similar({ textDocument, position: { line, character }, limit: LIMIT }, token),
+      origin,
+      find(_, token) {
+        const { line, character } = origin.range.start;
+        const textDocument = { uri: origin.uri.toString() };
+        return server.similar({ textDocument, position: { line, character }, limit: LIMIT }, token);
+      },
     }).show();
   }
 
@@ -66,6 +68,21 @@ export function registerCommands(
       }
     }),
   );
+}
+
+async function cursorPlace(): Promise<{ origin: vscode.Location; place: string }> {
+  const editor = vscode.window.activeTextEditor;
+  const cell = vscode.window.activeNotebookEditor?.notebook
+    .getCells()
+    .find(({ document }) => document === editor?.document);
+  if (!editor || !(cell ?? vscode.languages.match(DOCUMENTS, editor.document))) {
+    throw new Error("Put the cursor in the code of a file first.");
+  }
+  const cursor = editor.selection.active;
+  const origin = cell
+    ? await locationInFile(cell, cursor)
+    : new vscode.Location(editor.document.uri, cursor);
+  return { origin, place: describePlace(origin.uri, cursor.line, cell?.index) };
 }
 
 function selectedText(): string {

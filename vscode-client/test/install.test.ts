@@ -48,7 +48,7 @@ test("the picker installs the carried wheel, which then answers", async () => {
   await window.search("");
   await becomes(window.names, ["Install the server"]);
   await window.press("Enter");
-  await becomes(window.status, ["findfn: 8 methods"]);
+  await becomes(window.status, ["findfn: 4 files"]);
   await window.search("send an email to the customer");
   await becomes(window.best, "Invoice.notify");
 });

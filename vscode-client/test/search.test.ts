@@ -13,7 +13,7 @@ let window: Window;
 
 before(async () => {
   window = await workbench.open("shop");
-  await becomes(window.status, ["findfn: 8 methods"]);
+  await becomes(window.status, ["findfn: 4 files"]);
 });
 afterEach(async () => {
   await window.command("View: Close All Editor Groups");
@@ -23,7 +23,9 @@ after(() => workbench.close());
 
 function serversOrder(...args: string[]): string[] {
   const options = { cwd: workbench.path("shop"), env: workbench.env, encoding: "utf8" } as const;
-  const hits = JSON.parse(execFileSync("findfn", ["search", "--json", ...args], options)) as Hit[];
+  const hits = JSON.parse(
+    execFileSync("findfn", ["search", "--json", "-n", "50", ...args], options),
+  ) as Hit[];
   assert.ok(hits.length > 2);
   return hits.map(({ container, name }) => (container ? `${container}.${name}` : name));
 }
@@ -71,7 +73,7 @@ test("a long method is previewed at its matching line, and Enter goes to its nam
   const filler = "    x += 1\n".repeat(80);
   workbench.write("shop/orders.py", `def process(x):\n${filler}    ${raise}\n${filler}`);
   try {
-    await becomes(window.status, ["findfn: 9 methods"]);
+    await becomes(window.status, ["findfn: 5 files"]);
     await window.search("coupon has expired");
     await becomes(window.best, "process");
     await becomes(window.matchedLines, [raise]);
@@ -80,7 +82,7 @@ test("a long method is previewed at its matching line, and Enter goes to its nam
     await becomes(window.activeTab, ["orders.py"]);
   } finally {
     rmSync(workbench.path("shop/orders.py"));
-    await becomes(window.status, ["findfn: 8 methods"]);
+    await becomes(window.status, ["findfn: 4 files"]);
   }
 });
 
@@ -164,13 +166,13 @@ test("Search in Folder leaves out other folders", async () => {
   await becomes(window.title, ["findfn: Search in billing"]);
   await window.page.keyboard.type("compress a file");
   const names = async () => (await window.names()).sort();
-  await becomes(names, ["Invoice.notify", "Invoice.total", "hideSpinner"]);
+  await becomes(names, ["Invoice", "Invoice.notify", "Invoice.total", "hideSpinner"]);
 });
 
-test("Find Similar Methods lists the neighbours of the method under the mouse", async () => {
+test("Find Similar Code lists the neighbours of the method under the mouse", async () => {
   await window.openFile("files.py");
   const word = window.page.locator(".view-line").getByText("pack", { exact: true });
-  await window.chooseFromMenu(word, "Find Similar Methods");
+  await window.chooseFromMenu(word, "Find Similar Code");
   await becomes(window.names, serversOrder("--like", "storage/files.py:7"));
 });
 
@@ -216,8 +218,7 @@ test("a setting applies at once, and an open picker follows the index", async ()
   await window.search("send an email to the customer");
   await becomes(window.best, "Invoice.notify");
   workbench.write("shop/.vscode/settings.json", '{"findfn.exclude": ["billing"]}');
-  await becomes(window.status, ["findfn: 5 methods"]);
-  await becomes(async () => (await window.names()).length, 5);
+  await becomes(window.places, /^(?!.*billing).*storage/);
 });
 
 test("a wrong setting is named, and its value cannot become a link", async () => {
@@ -229,20 +230,30 @@ test("a wrong setting is named, and its value cannot become a link", async () =>
 test("the model setting takes one of the published architectures", async () => {
   const query = "look after an order";
   const model = path.resolve("../tests/data/model-format-1-graphcodebert");
+  workbench.write("shop/.vscode/settings.json", JSON.stringify({ "findfn.model": model }));
   const expected = serversOrder(query, "--model", model);
   assert.notDeepEqual(expected, serversOrder(query));
-  workbench.write("shop/.vscode/settings.json", JSON.stringify({ "findfn.model": model }));
   await window.search(query);
   await becomes(window.names, expected);
 });
 
+test("settings that the server asks for at its start are the checked ones", async () => {
+  const model = path.relative(workbench.path("shop"), "../tests/data/model-format-1-graphcodebert");
+  const settings = { "findfn.model": `\${workspaceFolder}/${model}` };
+  workbench.write("shop/.vscode/settings.json", JSON.stringify(settings));
+  await window.command("findfn: Restart Server");
+  const query = "send an email to the customer";
+  await window.search(query);
+  await becomes(window.names, serversOrder(query, "--model", model));
+});
+
 test("a broken model shows in the status bar until it is put right", async () => {
-  workbench.write("shop/.vscode/settings.json", '{"findfn.model": "nowhere"}');
+  workbench.write("shop/.vscode/settings.json", '{"findfn.model": "~/nowhere"}');
   await window.search("email");
   await becomes(window.names, ["Reindex"]);
-  assert.match(String(await window.details()), /nowhere/);
-  assert.doesNotMatch(String(await window.status()), /methods/);
+  assert.match(String(await window.details()), /home\/nowhere/);
+  assert.doesNotMatch(String(await window.status()), /\d files/);
   workbench.write("shop/.vscode/settings.json", "{}");
-  await becomes(window.status, ["findfn: 8 methods"]);
+  await becomes(window.status, /findfn: \d files/);
   await becomes(window.best, "Invoice.notify");
 });

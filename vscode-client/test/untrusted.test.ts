@@ -21,7 +21,7 @@ before(async () => {
 after(() => workbench.close());
 
 test("an untrusted workspace chooses neither the executable nor the model", async () => {
-  await becomes(window.status, ["findfn: 9 methods"]);
+  await becomes(window.status, ["findfn: 5 files"]);
   assert.ok(!existsSync(trace));
 });
 

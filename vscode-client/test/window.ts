@@ -8,10 +8,12 @@ const BRIEFLY = { timeout: 3000 };
 export class Window {
   readonly input: Locator;
   readonly rows: Locator;
+  private readonly referenceRows: Locator;
 
   constructor(readonly page: Page) {
     this.input = page.locator(".quick-input-box input");
     this.rows = page.locator(".quick-input-list .monaco-list-row:visible");
+    this.referenceRows = page.locator(".sidebar .customview-tree .monaco-list-row");
   }
 
   names = () => this.listed(this.rows, ".quick-input-list-row:first-child .label-name");
@@ -27,8 +29,14 @@ export class Window {
   editorHasFocus = async () =>
     (await this.page.locator(".editor-instance .native-edit-context:focus").count()) === 1;
   notifications = () => this.texts(".notification-list-item-message");
-  references = () =>
-    this.listed(this.page.locator(".sidebar .customview-tree .monaco-list-row"), ".label-name");
+  references = () => this.listed(this.referenceRows, ".label-name");
+  referencePlaces = () => this.listed(this.referenceRows, ".label-description");
+  cell = () => this.texts('[id="notebook.activeCellStatus"]');
+  statusTooltip = () => this.page.locator('[id="findfn.findfn.status"]').getAttribute("aria-label");
+  icons = () =>
+    this.rows
+      .locator(".label-name .codicon")
+      .evaluateAll((icons) => icons.map((icon) => icon.classList.value.replace(/.*codicon-/, "")));
 
   /** The lines in view that the extension highlights twice: as the method, and as the match. */
   matchedLines = () =>

@@ -71,8 +71,8 @@ export class Workbench {
       executablePath: "/usr/bin/chromium",
       args: ["--disable-gpu", "--disable-quic"],
     });
-    // Tall enough for every method of the fixtures: a list draws only the rows in view.
-    const page = await this.browser.newPage({ viewport: { width: 1200, height: 1000 } });
+    // Tall enough for every unit of the fixtures: a list draws only the rows in view.
+    const page = await this.browser.newPage({ viewport: { width: 1200, height: 1500 } });
     await page.request.post(`${origin}login`, { form: { password: this.env.PASSWORD ?? "" } });
     const kind = target.endsWith(".code-workspace") ? "workspace" : "folder";
     await page.goto(`${origin}?${kind}=${this.path(target)}`, { timeout: 120_000 });

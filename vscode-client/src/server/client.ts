@@ -2,10 +2,8 @@ import { homedir } from "node:os";
 import type * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 import { showServerMessage } from "../ui/notifications";
+import { documentMiddleware, DOCUMENTS } from "./documents";
 import { serverSettings } from "./settings";
-
-const LANGUAGES =
-  "c cpp csharp go java javascript javascriptreact php python ruby rust typescript typescriptreact";
 
 class FindfnClient extends lsp.LanguageClient {
   protected override fillInitializeParams(params: lsp.InitializeParams): void {
@@ -23,21 +21,14 @@ export function createClient(program: string, log: vscode.LogOutputChannel): lsp
     "findfn",
     { command: program, args: ["serve"], options: { cwd: homedir() } },
     {
-      documentSelector: [
-        ...LANGUAGES.split(" ").map((language) => ({ scheme: "file", language })),
-        // VS Code has no language id for Kotlin until another extension adds one.
-        { scheme: "file", pattern: "**/*.{kt,kts}" },
-      ],
+      documentSelector: DOCUMENTS,
       initializationOptions: serverSettings,
       middleware: {
-        // VS Code keeps a document for minutes after its tab closes, even once its file is gone.
-        // Saying that it is saved stops the server from searching it as a new, unsaved file.
-        async didOpen(document, next) {
-          await next(document);
-          if (document.isDirty) return;
-          await client.sendNotification(lsp.DidSaveTextDocumentNotification.type, {
-            textDocument: client.code2ProtocolConverter.asTextDocumentIdentifier(document),
-          });
+        ...documentMiddleware(() => client),
+        // The client's own answer would be the raw section, with its paths unchecked.
+        workspace: {
+          configuration: ({ items }) =>
+            items.map(({ section }) => (section === "findfn" ? serverSettings() : null)),
         },
       },
       outputChannel: log,

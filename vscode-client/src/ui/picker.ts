@@ -1,13 +1,14 @@
 import { setTimeout as delay } from "node:timers/promises";
 import * as vscode from "vscode";
-import { percentDone, type Hit } from "../server/protocol";
+import { percentDone } from "../server/protocol";
 import type { Server } from "../server/server";
 import { messageOf } from "../text";
-import { openHit } from "./hits";
 import { showError } from "./notifications";
 import { Preview } from "./preview";
 import { showInReferencesPanel } from "./referencesPanel";
-import { errorRow, hitRow, keyOf, noticeRow, obstacleRow, type Row } from "./rows";
+import { emptyRows, hitRow, keyOf, messageRow, obstacleRow, type Row } from "./rows";
+import type { Source } from "./source";
+import { openHit } from "./target";
 
 const TYPING_PAUSE_MS = 80;
 // A preview unfolds the explorer, so neither typing nor a held arrow key opens a file at each step.
@@ -18,14 +19,6 @@ const SHOW_ALL = {
   iconPath: new vscode.ThemeIcon("references"),
   tooltip: "Show All in the References Panel",
 };
-
-export interface Source {
-  title: string;
-  placeholder: string;
-  /** The text to start from. Without one, typing filters the hits and asks for no new ones. */
-  query?: string;
-  find(text: string, token: vscode.CancellationToken): Promise<Hit[]>;
-}
 
 /** Ranked hits that follow the user's typing and the state of the index. */
 export class Picker {
@@ -125,14 +118,14 @@ export class Picker {
     const obstacle = obstacleRow(this.server.condition);
     if (obstacle) return [obstacle];
     const text = this.pick.value.trim();
-    if (token.isCancellationRequested || (this.isLive && !text)) return [];
+    if (token.isCancellationRequested) return [];
+    if (this.isLive && !text) return emptyRows(this.server.condition, false);
     try {
       const hits = await this.source.find(text, token);
       if (hits.length) return hits.map((hit) => hitRow(hit, this.isLive));
-      const isIndexing = this.server.condition.state === "indexing";
-      return [noticeRow("info", isIndexing ? "No methods found yet" : "No methods found")];
+      return emptyRows(this.server.condition, true);
     } catch (error) {
-      return [errorRow(messageOf(error))];
+      return [messageRow("warning", messageOf(error))];
     }
   }
 
@@ -166,22 +159,24 @@ export class Picker {
     } else if (row) this.open(row, vscode.ViewColumn.Active);
   }
 
-  private open({ hit }: Row, column: vscode.ViewColumn): void {
+  private open({ hit }: Row, viewColumn: vscode.ViewColumn): void {
     if (!hit) return;
+    const settings = vscode.workspace.getConfiguration("workbench.editor");
+    const preview = settings.get("enablePreviewFromQuickOpen", false);
     this.closeThen(async () => {
       // By way of the previous view, so that Go Back returns there and not to a preview.
       await this.preview.restore();
-      await openHit(hit, column);
+      await openHit(hit, { viewColumn, preview });
     });
   }
 
   private showAll(): void {
     const hits = this.pick.items.flatMap((row) => row.hit ?? []);
-    const title = this.isLive ? this.pick.value : this.source.title;
+    const text = this.pick.value.trim();
     if (!hits.length) return;
     this.closeThen(async () => {
       await this.preview.restore();
-      await showInReferencesPanel(title, hits);
+      await showInReferencesPanel(this.server, this.source, text, hits);
     });
   }
 

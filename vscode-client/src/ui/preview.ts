@@ -1,7 +1,8 @@
 import { setTimeout as delay } from "node:timers/promises";
 import * as vscode from "vscode";
 import type { Hit } from "../server/protocol";
-import { cursorOf, matchOf, rangeOf, uriOf } from "./hits";
+import { isSame } from "./moves";
+import { documentOf, lineStart, targetOf } from "./target";
 import { ViewSnapshot } from "./viewSnapshot";
 
 // A click hides the picker before VS Code reports where it landed.
@@ -25,6 +26,11 @@ export class Preview {
   private wasClicked = false;
   private readonly clicks = vscode.window.onDidChangeTextEditorSelection(({ kind }) => {
     this.wasClicked ||= kind === vscode.TextEditorSelectionChangeKind.Mouse;
+  });
+  private decorate: ((editor: vscode.TextEditor) => void) | undefined;
+  // A notebook's cell gets an editor only once it has scrolled into view.
+  private readonly editors = vscode.window.onDidChangeVisibleTextEditors((editors) => {
+    for (const editor of editors) this.decorate?.(editor);
   });
   private timer: NodeJS.Timeout | undefined;
   private opening = Promise.resolve();
@@ -61,14 +67,31 @@ export class Preview {
     this.highlight.dispose();
     this.matchHighlight.dispose();
     this.clicks.dispose();
+    this.editors.dispose();
   }
 
   private async reveal(hit: Hit): Promise<void> {
-    const editor = await this.before.visit(uriOf(hit));
-    editor.setDecorations(this.highlight, [rangeOf(hit.range)]);
-    const match = matchOf(hit);
-    editor.setDecorations(this.matchHighlight, match ? [match] : []);
-    // The picker covers the top of the editor.
-    editor.revealRange(match ?? cursorOf(hit), vscode.TextEditorRevealType.InCenter);
+    const target = await targetOf(hit);
+    const lines = (first: number, last: number) =>
+      new vscode.Range(lineStart(first + target.offset), lineStart(last + target.offset));
+    const match = hit.matchLine === undefined ? [] : [lines(hit.matchLine, hit.matchLine)];
+    const whole = lines(hit.range.start.line, hit.range.end.line);
+    const decorate = (editor: vscode.TextEditor) => {
+      const isTarget = isSame(editor.document.uri, documentOf(target));
+      editor.setDecorations(this.highlight, isTarget ? [whole] : []);
+      editor.setDecorations(this.matchHighlight, isTarget ? match : []);
+    };
+    this.decorate = decorate;
+    // The picker covers the top of the editor, so the hit goes to the centre.
+    if (target.cell) {
+      const { notebook, index } = target.cell;
+      const editor = await this.before.visitNotebook(notebook);
+      editor.selection = new vscode.NotebookRange(index, index + 1);
+      editor.revealRange(editor.selection, vscode.NotebookEditorRevealType.InCenter);
+    } else {
+      const editor = await this.before.visit(target.file);
+      editor.revealRange(match[0] ?? target.name, vscode.TextEditorRevealType.InCenter);
+    }
+    vscode.window.visibleTextEditors.forEach(decorate);
   }
 }

@@ -2,7 +2,12 @@
 
 import * as vscode from "vscode";
 import type { Hit } from "../server/protocol";
-import { cursorOf, gistOf, locationOf, placeOf, titleOf, uriOf } from "./hits";
+import type { Server } from "../server/server";
+import { messageOf } from "../text";
+import { describePlace, gistOf, iconOf, titleOf } from "./hits";
+import { entriesOf, Listing, type Entry } from "./listing";
+import type { Source } from "./source";
+import { documentOf, openHit, selectionOf } from "./target";
 
 /** The part that we use of `references-view.d.ts`, in VS Code's built-in extension. */
 interface SymbolTree {
@@ -10,55 +15,122 @@ interface SymbolTree {
 }
 
 interface SymbolTreeInput {
-  contextValue: string;
-  title: string;
-  location: vscode.Location;
-  resolve(): { provider: vscode.TreeDataProvider<Hit>; navigation: Navigation };
+  readonly contextValue: string;
+  readonly title: string;
+  /** The panel shows nothing, and Refresh does nothing, unless there is a word here. */
+  readonly location: vscode.Location;
+  /** Called at first, and at each Refresh. */
+  resolve(): Promise<SymbolTreeModel>;
   with(): SymbolTreeInput;
 }
 
-interface Navigation {
-  nearest(): Hit;
-  next(from: Hit): Hit;
-  previous(from: Hit): Hit;
-  location(hit: Hit): vscode.Location;
+interface SymbolTreeModel {
+  provider: vscode.TreeDataProvider<Entry>;
+  message: string | undefined;
+  navigation: {
+    nearest(): Entry | undefined;
+    next(from: Entry): Entry;
+    previous(from: Entry): Entry;
+    location(entry: Entry): vscode.Location;
+  };
+  dispose(): void;
 }
 
-export async function showInReferencesPanel(title: string, hits: Hit[]): Promise<void> {
-  const [best] = hits;
-  if (!best) return;
+export async function showInReferencesPanel(
+  server: Server,
+  source: Source,
+  text: string,
+  hits: Hit[],
+): Promise<void> {
   const extension = vscode.extensions.getExtension<SymbolTree>("vscode.references-view");
   if (!extension) throw new Error("Enable the built-in Reference Search View extension first.");
-  const step = (by: number) => (from: Hit) =>
-    hits.at((hits.indexOf(from) + by) % hits.length) ?? from;
-  const input: SymbolTreeInput = {
-    contextValue: "findfn",
-    title,
-    location: locationOf(best),
-    resolve: () => ({
-      provider: {
-        getChildren: (parent) => (parent ? [] : hits),
-        getParent: () => undefined,
-        getTreeItem: treeItemOf,
-      },
-      navigation: { nearest: () => best, next: step(1), previous: step(-1), location: locationOf },
-    }),
-    with: () => input,
-  };
+  const entries = await entriesOf(hits);
+  const [best] = entries;
+  if (!best) return;
   // Without an editor to start from, the panel's F4 does nothing.
-  await vscode.window.showTextDocument(uriOf(best), { selection: cursorOf(best), preview: true });
-  (await extension.activate()).setInput(input);
+  await openHit(best.hit, { preview: true });
+  (await extension.activate()).setInput(new Input(server, source, text, best, entries));
 }
 
-function treeItemOf(hit: Hit): vscode.TreeItem {
-  const item = new vscode.TreeItem(titleOf(hit));
-  item.description = placeOf(hit);
-  item.tooltip = `${placeOf(hit)}\n${gistOf(hit)}`;
-  item.iconPath = new vscode.ThemeIcon("symbol-method");
-  item.command = {
-    title: "Open",
-    command: "vscode.open",
-    arguments: [uriOf(hit), { selection: cursorOf(hit) }],
+class Input implements SymbolTreeInput {
+  /** The panel does not dispose of a model that another overtakes. */
+  private static shown: Listing | undefined;
+  readonly contextValue = "findfn";
+  readonly title: string;
+  private listing: Listing | undefined;
+
+  constructor(
+    private readonly server: Server,
+    private readonly source: Source,
+    private readonly text: string,
+    private best: Entry,
+    private readonly first: Entry[],
+  ) {
+    this.title = source.query === undefined ? source.title : text;
+  }
+
+  get location(): vscode.Location {
+    this.best = this.listing?.entries.find(({ state }) => state === "known") ?? this.best;
+    return new vscode.Location(documentOf(this.best), this.best.name);
+  }
+
+  with(): this {
+    return this;
+  }
+
+  async resolve(): Promise<SymbolTreeModel> {
+    let entries = this.first;
+    let message: string | undefined;
+    if (this.listing) {
+      try {
+        const { token } = new vscode.CancellationTokenSource();
+        entries = await entriesOf(await this.source.find(this.text, token));
+        if (!entries.length) message = "No results";
+      } catch (error) {
+        [entries, message] = [[], messageOf(error)];
+      }
+    }
+    Input.shown?.dispose();
+    Input.shown = this.listing = new Listing(entries, this.server, this.source, this.text);
+    return modelOf(this.listing, message);
+  }
+}
+
+function modelOf(listing: Listing, message: string | undefined): SymbolTreeModel {
+  const step = (by: number) => (from: Entry) => {
+    const { entries } = listing;
+    return entries.at((entries.indexOf(from) + by) % entries.length) ?? from;
   };
-  return item;
+  return {
+    message,
+    provider: {
+      onDidChangeTreeData: listing.onDidChange,
+      getChildren: (parent) => (parent ? [] : listing.entries),
+      getParent: () => undefined,
+      getTreeItem: treeItemOf,
+    },
+    navigation: {
+      nearest: () => listing.entries[0],
+      next: step(1),
+      previous: step(-1),
+      location: (entry) => new vscode.Location(documentOf(entry), entry.cursor),
+    },
+    dispose: () => listing.dispose(),
+  };
+}
+
+function treeItemOf(entry: Entry): vscode.TreeItem {
+  const { id, hit, file, cursor, cell } = entry;
+  const place = describePlace(file, cursor.line, cell?.index);
+  return Object.assign(new vscode.TreeItem(titleOf(hit)), {
+    id,
+    description: place,
+    tooltip: `${hit.kind} in ${place}\n${gistOf(hit)}`,
+    iconPath: new vscode.ThemeIcon(iconOf(hit)),
+    command: {
+      title: "Open",
+      command: "vscode.open",
+      arguments: [documentOf(entry), { selection: selectionOf(entry) }],
+    },
+  });
 }

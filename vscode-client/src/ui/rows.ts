@@ -1,10 +1,10 @@
 // The picker's rows: hits, or a notice in their place.
 
 import * as vscode from "vscode";
-import type { Hit } from "../server/protocol";
+import { whyEmpty, type Hit } from "../server/protocol";
 import type { Condition } from "../server/server";
 import { withoutIcons } from "../text";
-import { gistOf, placeOf, titleOf } from "./hits";
+import { gistOf, iconOf, placeOf, titleOf } from "./hits";
 
 export interface Row extends vscode.QuickPickItem {
   hit?: Hit;
@@ -21,21 +21,29 @@ export function hitRow(hit: Hit, alwaysShow: boolean): Row {
   return {
     hit,
     alwaysShow,
-    label: `$(symbol-method) ${withoutIcons(titleOf(hit))}`,
+    label: `$(${iconOf(hit)}) ${withoutIcons(titleOf(hit))}`,
     description: withoutIcons(placeOf(hit)),
     detail: withoutIcons(gistOf(hit)),
     buttons: [OPEN_TO_THE_SIDE],
   };
 }
 
-export function noticeRow(icon: string, text: string): Row {
+function noticeRow(icon: string, text: string): Row {
   return { label: `$(${icon}) ${withoutIcons(text)}`, alwaysShow: true };
 }
 
 /** A row is cut at the picker's width, so what follows the first clause gets a second line. */
-export function errorRow(message: string): Row {
+export function messageRow(icon: string, message: string): Row {
   const [, head = message, rest = ""] = /^(.*?)[;:] (.*)$/s.exec(message) ?? [];
-  return { ...noticeRow("warning", head), detail: withoutIcons(rest) };
+  return { ...noticeRow(icon, head), detail: withoutIcons(rest) };
+}
+
+/** What stands in for hits when there are none. */
+export function emptyRows(condition: Condition, hasSearched: boolean): Row[] {
+  const why = condition.state === "ready" && whyEmpty(condition);
+  if (why) return [messageRow("info", why)];
+  const text = condition.state === "indexing" ? "No results yet" : "No results";
+  return hasSearched ? [noticeRow("info", text)] : [];
 }
 
 /** Why nothing can be searched, and the way out. Undefined if a search can run. */
@@ -58,7 +66,7 @@ export function obstacleRow(condition: Condition): Row | undefined {
 }
 
 export function keyOf({ label, description, detail, hit }: Row): string {
-  return JSON.stringify([label, description, detail, hit?.selectionRange]);
+  return JSON.stringify([label, description, detail, hit?.selectionRange, hit?.matchLine]);
 }
 
 function remedyRow(label: string, problem: string, command: string): Row {

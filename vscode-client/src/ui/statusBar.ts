@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { percentDone, type Status } from "../server/protocol";
+import { percentDone, whyEmpty, type Status } from "../server/protocol";
 import type { Condition, Server } from "../server/server";
 import { count, withoutIcons } from "../text";
 
@@ -60,13 +60,17 @@ function lookOf(condition: Condition): Look {
     case "indexing":
       return searchable(`$(loading~spin) findfn: indexing ${percentDone(condition)}%`, condition);
     case "ready":
-      return searchable(`$(search) findfn: ${count(condition.methods, "method")}`, condition);
+      return whyEmpty(condition)
+        ? searchable("$(info) findfn: nothing to search", condition)
+        : searchable(`$(search) findfn: ${count(condition.files, "file")}`, condition);
   }
 }
 
-function searchable(text: string, { methods, files, skipped }: Status): Look {
+function searchable(text: string, status: Status): Look {
+  const { units, methods, files, skipped } = status;
   const lines = [
-    `${count(methods, "method")} in ${count(files, "file")}`,
+    whyEmpty(status) ??
+      `${count(units, "unit")} (${count(methods, "method")}) in ${count(files, "file")}`,
     ...Object.entries(skipped).map(([why, amount]) => `Skipped ${count(amount, "file")}: ${why}`),
     "Click to search.",
   ];

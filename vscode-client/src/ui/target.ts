@@ -1,0 +1,46 @@
+// Where a hit leads.
+
+import * as vscode from "vscode";
+import type { Hit } from "../server/protocol";
+import { opensAtMatch } from "./hits";
+import { findInNotebook } from "./notebooks";
+
+export interface Target {
+  file: vscode.Uri;
+  cell?: vscode.NotebookCell;
+  /** In the file's text, or the cell's. */
+  name: vscode.Range;
+  cursor: vscode.Position;
+  /** How many lines further down the hit lies than the server said. */
+  offset: number;
+}
+
+export async function targetOf(hit: Hit): Promise<Target> {
+  const file = vscode.Uri.parse(hit.uri);
+  const { start, end } = hit.selectionRange;
+  const { cell, name = new vscode.Range(start.line, start.character, end.line, end.character) } =
+    (await findInNotebook(file, hit)) ?? {};
+  const offset = name.start.line - start.line;
+  const cursor = opensAtMatch(hit) ? lineStart(hit.matchLine + offset) : name.start;
+  return { file, cell, name, cursor, offset };
+}
+
+export function lineStart(line: number): vscode.Position {
+  return new vscode.Position(Math.max(0, line), 0);
+}
+
+/** Opening a cell's document opens its notebook at that cell. */
+export function documentOf({ file, cell }: Target): vscode.Uri {
+  return cell?.document.uri ?? file;
+}
+
+/** Nothing is selected: a selection would become the next query. */
+export function selectionOf({ cursor }: Target): vscode.Range {
+  return new vscode.Range(cursor, cursor);
+}
+
+export async function openHit(hit: Hit, options: vscode.TextDocumentShowOptions): Promise<void> {
+  const target = await targetOf(hit);
+  const selection = selectionOf(target);
+  await vscode.window.showTextDocument(documentOf(target), { ...options, selection });
+}
