@@ -8,13 +8,13 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 _CALL = re.compile(r"(?:^|_)(?:call|invocation|new|object_creation)(?:_expression)?$")
-_ARGUMENTS = re.compile(r"(?<!type_)argument(?:s|_list)$")
+_ARGUMENTS = re.compile(r"(?<!type_)argument(?:s|_list)$|^list_expression$")
 _TRAILING = re.compile(r"block$|lambda")
 _MEMBER = re.compile(r"member|selector|navigation|(?:field|index)_expression|^dot$")
 # What a function may stand in and still be the value of the whole.
 _TRANSPARENT = re.compile(
     r"argument|parenthesized|ternary|conditional|binary_expression|annotated_lambda|call_suffix"
-    r"|^(?:as|satisfies|non_null|cast)_|type_assertion|literal_element"
+    r"|^(?:as|satisfies|non_null|cast)_|type_assertion|literal_element|^list_expression$"
 )
 _MAX_STEPS = 40
 

@@ -80,6 +80,7 @@ class CallResolver:
         source, constructed = self._source, self._constructed
         bare = _THIS if self._language.implicit_this else ()
         capitals_construct = self._language.capitalised_constructors
+        heads = self._outline.heads
         steps: list[_Step] = []
         for order, match in enumerate(matches):
             node = match["call"][0]
@@ -90,6 +91,8 @@ class CallResolver:
             else:
                 callee = match["callee"][0]
                 start, end = callee.byte_range
+                if start in heads:
+                    continue
                 text, name, product, is_capitalised = _read_callee(source[start:end])
                 if is_capitalised and capitals_construct:
                     constructed[node.id] = name
@@ -130,7 +133,7 @@ class CallResolver:
         if not (len(path) == 1 or (len(path) == 2 and path[0] in _SELF)):
             return None
         scope = self._outline.scope_at(variable.start_byte)
-        if scope is None:
+        if scope is None or "namespace" in scope.match:
             table = self._globals
         elif path[0] in _SELF or "field" in match or not scope.is_function:
             table = self._fields[scope.class_name]

@@ -3,6 +3,7 @@
 from tree_sitter import Node
 
 from findfn.parsing import docs
+from findfn.parsing.languages import Language
 from findfn.parsing.names import text_of
 from findfn.parsing.source import rows_of
 
@@ -22,21 +23,22 @@ class Comments:
             rows.update(rows_of(node)[1:])
         return rows
 
-    def above(self, node: Node, marks: str) -> tuple[str, int]:
+    def above(self, node: Node, language: Language) -> tuple[str, int]:
         """The text of a node's doc comment, and the first line of the two together."""
         comments, top = self._by_last_row, node.start_point[0]
+        marks, opening = language.comment_marks, language.block_comment
         row = top - 1
         if not (row in comments or row - 1 in comments) or not starts_line(self._source, node):
             return "", top
         # Only a block comment may stand a blank line away, and the file's header never does.
         if (distant := comments.get(row - 1)) and row not in comments:
             between = self._source[distant.end_byte : node.start_byte]
-            if between.isspace() and distant.start_byte and text_of(distant).startswith("/*"):
+            if between.isspace() and distant.start_byte and text_of(distant).startswith(opening):
                 row -= 1
         texts: list[str] = []
         while comment := comments.get(row):
             text = text_of(comment).rstrip()
-            is_block = text.startswith("/*")
+            is_block = text.startswith(opening)
             if is_block and texts and docs.first_sentence(_joined(texts, marks)):
                 break
             if not text.startswith("#!"):

@@ -36,25 +36,31 @@ class Describer:
         first = scope.first or whole
         while first.start_point[0] - 1 in self._preambles and starts_line(source, first):
             first = self._preambles[first.start_point[0] - 1]
-        last, marks = scope.last or whole, self._language.comment_marks
+        last, inner_doc = scope.last or whole, self._inner_doc(match, whole)
+        if inner_doc and inner_doc.end_byte > last.end_byte:
+            last = inner_doc
         span, name_span = span_of(source, first, last), span_of(source, name, name)
         body = match["body"][0] if "body" in match else None
 
         # The name and the doc are aspects of their own, so the code leaves them out.
         start, end = name.byte_range
         pieces = [source[first.start_byte : start], b"\n" * source.count(b"\n", start, end)]
-        if "docstring" in match and (docstring := self._docstring(match["docstring"][0])):
+        if docstring := inner_doc or (
+            "docstring" in match and self._docstring(match["docstring"][0])
+        ):
             literal = docstring.text or b""
             pieces += source[end : docstring.start_byte], b"\n" * literal.count(b"\n")
             end = docstring.end_byte
-            doc, top = docs.docstring_text(literal.decode(errors="replace")), span.start.line
+            doc, top = literal.decode(errors="replace"), span.start.line
+            marks = self._language.comment_marks
+            doc = docs.comment_text(doc, marks) if inner_doc else docs.docstring_text(doc)
         else:
-            doc, top = self._comments.above(first, marks)
+            doc, top = self._comments.above(first, self._language)
         pieces.append(source[end : last.end_byte])
         if not scope.is_function and not doc:
             doc = self._remark_after(whole)
         elif scope.link and not doc:
-            doc = self._comments.above(scope.link, marks)[0]
+            doc = self._comments.above(scope.link, self._language)[0]
         doc = scope.doc or doc
 
         return Unit(
@@ -70,7 +76,7 @@ class Describer:
             api=scope.apis[-1] if scope.is_function else [],
             code=without_keywords(b" ".join(pieces), self._language.keywords),
             has_body=body is not None or not scope.is_function,
-            is_test=scope.is_test or name_span.start.line in self._test_lines,
+            is_test=scope.is_test or "title" in match or name_span.start.line in self._test_lines,
             lines_above=span.start.line - top,
         )
 
@@ -85,6 +91,15 @@ class Describer:
             if not unit.lines_above:
                 unit.doc = unit.summary = ""
         return unit
+
+    def _inner_doc(self, match: Match, whole: Node) -> Node | None:
+        """A doc comment inside a definition, or between it and a blank line."""
+        if "doc" not in match:
+            return None
+        doc = match["doc"][0]
+        is_next = doc.start_point[0] <= whole.end_point[0] + 1
+        is_last = self._source.startswith(b"\n\n", doc.end_byte)
+        return doc if doc.start_byte < whole.end_byte or (is_next and is_last) else None
 
     def _remark_after(self, node: Node) -> str:
         """A comment that ends its last line, as in `TIMEOUT = 30  # seconds`."""
@@ -115,7 +130,10 @@ class Describer:
             start = whole.start_byte
         name_end = scope.name_node.end_byte
         if scope.is_function:
-            end = max(body.start_byte if body else scope.end, name_end)
+            end = min(body.start_byte if body else scope.end, scope.node.end_byte)
+            if "doc" in scope.match:
+                end = min(end, scope.match["doc"][0].start_byte)
+            end = max(end, name_end)
         else:
             line_start = self._source.rfind(b"\n", 0, name_end) + 1
             # A typedef's name may follow its fields.
@@ -127,8 +145,10 @@ class Describer:
         if (mark := self._language.line_comment) and mark in text:
             text = " ".join(line.partition(mark)[0] for line in text.split("\n"))
         text = " ".join(text.split())
-        if text.startswith(("@", "#", "[")) and "title" not in scope.match:
+        if text.startswith(("@", "#", "[")) and not self._language.at_keywords:
             text = _LEADING_ANNOTATIONS.sub("", text, 1)
+        if scope.is_function:
+            text = text.removesuffix(" =").removesuffix(",")
         return (
             text.removesuffix(" end")
             .rstrip(":;{ ")

@@ -34,7 +34,9 @@ def comment_text(comment: str, marks: str = "") -> str:
     """`marks` are a language's `comment_marks`."""
     comment = comment[:_MAX_DOC_LENGTH]
     if marks:
-        comment = re.sub(marks, "", comment, flags=re.MULTILINE)
+        comment = re.sub(
+            marks, lambda found: "".join(found.groups("")), comment, flags=re.MULTILINE
+        )
     return _COMMENT_MARKS.sub("", _COMMENT_END.sub("", comment)).strip()
 
 

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 
+from findfn.parsing.signs import language_by_text
+
 
 @dataclass(frozen=True)
 class Language:
@@ -32,10 +34,14 @@ class Language:
     # Whole file names, in lower case.
     file_names: str = ""
     # Its comment marks, beyond those of C and `#`: the one that runs to the end of a line, and a
-    # pattern for all that is no part of a comment's prose.
+    # pattern for all that is no part of a comment's prose. Its groups are kept.
     line_comment: str = ""
     comment_marks: str = ""
-    # Its keywords beyond `words.KEYWORDS`, which say nothing of what code does.
+    # How a comment opens that is a whole doc, and may stand a blank line above what it documents.
+    block_comment: str = "/*"
+    # `@name` is a keyword or the like, and no annotation to drop from a signature.
+    at_keywords: bool = False
+    # Its keywords beyond `words.KEYWORDS`, which are dropped where they open a line.
     keywords: str = ""
 
 
@@ -74,13 +80,6 @@ _C = Language(
     has_macros=True,
     wrappers="type_definition",
     repair="findfn.parsing.repairs.c:read",
-)
-_PHP = Language(
-    "php",
-    ".php .phtml .php3 .php4 .php5 .php7 .php8 .phps .ctp",
-    "tree_sitter_php:language_php",
-    "php",
-    interpreters="php",
 )
 # TypeScript's grammar reads most of Flow's annotations.
 _FLOW = replace(
@@ -121,7 +120,13 @@ LANGUAGES = (
         dialect=_FLOW,
         wrappers=_SCRIPT_WRAPPERS,
     ),
-    _PHP,
+    Language(
+        "php",
+        ".php .phtml .php3 .php4 .php5 .php7 .php8 .phps .ctp",
+        "tree_sitter_php:language_php",
+        "php",
+        interpreters="php",
+    ),
     Language(
         "ruby",
         ".rb .rake .gemspec .ru .podspec .thor .jbuilder .rbw .rbi",
@@ -175,6 +180,7 @@ LANGUAGES = (
         " .profile .zshrc .zshenv .zprofile .zlogin .zlogout .kshrc bashrc bash.bashrc zshrc"
         " pkgbuild apkbuild",
         repair="findfn.parsing.repairs.bash:read",
+        at_keywords=True,
         keywords="fi esac done local declare typeset readonly export",
     ),
     Language(
@@ -190,29 +196,151 @@ LANGUAGES = (
         comment_marks=r"^[ \t]*--(?:\[=*\[)?-*|(?:--)?\]=*\](?:--)?$",
         keywords="local",
     ),
+    Language(
+        "swift",
+        ".swift .swiftinterface",
+        "tree_sitter_swift:language",
+        "swift",
+        interpreters="swift",
+        capitalised_constructors=True,
+        bare_fields=True,
+        comment_marks=r"^// MARK:.*",
+        keywords="guard fileprivate mutating convenience nonisolated lazy weak",
+    ),
+    Language(
+        "scala",
+        ".scala .sc .sbt .mill",
+        "tree_sitter_scala:language",
+        "scala",
+        aliases="sbt",
+        interpreters="scala scala-cli amm",
+        capitalised_constructors=True,
+        bare_fields=True,
+        keywords="implicit sealed lazy",
+    ),
+    Language("zig", ".zig", "tree_sitter_zig:language", "zig", keywords="comptime errdefer extern"),
+    Language(
+        "elixir",
+        ".ex .exs",
+        "tree_sitter_elixir:language",
+        "elixir",
+        aliases="ex exs",
+        interpreters="elixir",
+        comment_marks=r"""\A@\w*doc +(?:~[sS])?(?:"{3}|'{3}|")|(?:"{3}|'{3}|")\Z""",
+        block_comment="@",
+        at_keywords=True,
+        keywords="defp defmodule defmacro defmacrop",
+    ),
+    Language(
+        "haskell",
+        ".hs .hsc .hs-boot",
+        "tree_sitter_haskell:language",
+        "haskell",
+        aliases="hs",
+        interpreters="runhaskell runghc stack cabal",
+        line_comment="-- ",
+        comment_marks=r"^[ \t]*(?:--+|\{-) ?[|^]?|-\}$",
+        keywords="deriving newtype",
+    ),
+    Language(
+        "objc",
+        ".m .mm",
+        "tree_sitter_objc:language",
+        "c objc",
+        aliases="objective-c objectivec objective-cpp objective-c++ objcpp",
+        wrappers="type_definition",
+        bare_fields=True,
+        has_macros=True,
+        at_keywords=True,
+        repair="findfn.parsing.repairs.objc:read",
+    ),
+    Language(
+        "perl",
+        ".pl .pm .psgi",
+        "tree_sitter_perl:language",
+        "perl",
+        interpreters="perl",
+        file_names="cpanfile",
+        wrappers="expression_statement",
+        comment_marks=r"^(?:#pod )?=\w+.*|^#pod|\b[BCFIL]<([^<>]*)>",
+        block_comment="=",
+        keywords="sub",
+    ),
+    Language(
+        "julia",
+        ".jl",
+        "tree_sitter_julia:language",
+        "julia",
+        aliases="jl",
+        interpreters="julia",
+        at_keywords=True,
+        wrappers="macro_argument_list macrocall_expression",
+        # A doc string opens with the signatures.
+        comment_marks=r'\A(?:raw)?"+(?:\n +[\w.@!]+(?:[({].*| <:.*)?\n(?:.+\n)*\n)?|"+\Z|^#=|=#$',
+        capitalised_constructors=True,
+    ),
+    Language(
+        "ocaml",
+        ".ml .mli",
+        "tree_sitter_ocaml:language_ocaml",
+        "ocaml",
+        aliases="ocaml.interface ocamlinterface",
+        interpreters="ocaml",
+        wrappers="value_definition type_definition class_definition",
+        comment_marks=r"^[ \t]*\(\*+|\*+\)$|\[([^][]*)\]",
+        keywords="match rec",
+    ),
+    Language(
+        "powershell",
+        ".ps1 .psm1",
+        "tree_sitter_powershell:language",
+        "powershell",
+        aliases="ps1 pwsh",
+        interpreters="pwsh powershell",
+        comment_marks=r"<#|#>|^[ \t]*\.(?i:synopsis)\b|^[ \t]*\.[A-Za-z]+\b.*",
+        block_comment="<#",
+        keywords="param",
+    ),
+    Language(
+        "solidity",
+        ".sol",
+        "tree_sitter_solidity:language",
+        "solidity",
+        aliases="sol",
+        bare_fields=True,
+        comment_marks=r"@(?:notice|dev|title)\b",
+    ),
+    Language(
+        "fortran",
+        ".f90 .f95 .f03 .f08 .f18",
+        "tree_sitter_fortran:language",
+        "fortran",
+        aliases="fortranfreeform fortran-modern",
+        line_comment="!",
+        comment_marks=r"^[ \t]*!+[<>]?",
+        keywords="call subroutine integer real logical character implicit endif enddo",
+    ),
+    # Most of its files end in `.m`: see `signs.py`.
+    Language(
+        "matlab",
+        ".matlab",
+        "tree_sitter_matlab:language",
+        "matlab",
+        aliases="octave",
+        interpreters="octave",
+        line_comment="%",
+        # Help text opens with the name in capitals.
+        comment_marks=r"\A%+ ?[A-Z][A-Z\d_]+ +(?=[A-Z][a-z ])|^[ \t]*%+[{}]?",
+    ),
 )
 
 LANGUAGE_NAMES = tuple(dict.fromkeys(language.name for language in LANGUAGES))
 
+_BY_NAME = {row.name: row for row in LANGUAGES}
 _BY_EXTENSION = {key: row for row in LANGUAGES for key in row.extensions.split()}
 _BY_FILE_NAME = {key: row for row in LANGUAGES for key in row.file_names.split()}
-# Several languages use these, so the text decides. Most are Drupal's.
-_SHARED = frozenset(".inc .module .install .theme .profile .engine .test".split())
 _BY_INTERPRETER = {key: row for row in LANGUAGES for key in row.interpreters.split()}
 _BY_ALIAS = {key: row.name for row in LANGUAGES for key in (row.name, *row.aliases.split())}
-# Signs of C++. Each starts with a plain character, which makes a search several times faster.
-_CPP_LINE = re.compile(
-    r"\n[ \t]*+(?:class \w[\w ]*+\s*[:{;]|(?:inline )?namespace[\w: ]*+\s*[{(]|template *<"
-    r"|p(?:ublic|rivate|rotected) *:|using [\w:]+(?: \w+)? *[=;]|enum class |virtual \w+ [\w*&]+\("
-    r"|# *include *(?:<\w+>|.\S+\.hpp)|constexpr |extern .C\+\+"
-    r"|(?:struct|class) \w+ *(?:final|:[ \w:<>]+\s*\{))"
-)
-_CPP_SCOPE = re.compile(r"::(?<=\w::)[\w~]+[^\n*]{0,200}[;{]\n")
-_CPP_MEMBER = re.compile(r"\)(?: const| noexcept| override)+\s*[{;]|\) : \w+[({].*[{}]\n")
-_CPP_STRUCT = re.compile(r"struct [\w ]++\s*+\{[^{}\\]{0,5000}\)\s*+\{")
-_C_LINE = re.compile(
-    r"^(?:# *(?:include *[<\"]|define \w|ifn?def )|static \w.*[({;]$)", re.MULTILINE
-)
 
 
 def canonical_name(name: str) -> str | None:
@@ -225,12 +353,8 @@ def detect(path: PurePath, text: str = "") -> Language | None:
     extension = path.suffix.lower()
     if named := _BY_FILE_NAME.get(path.name.lower()):
         return named
-    if extension in _SHARED and text[:200].lstrip().startswith("<?php"):
-        return _PHP
-    if extension == ".h" or path.suffix == ".C" or (extension == ".inc" and _C_LINE.search(text)):
-        lines = "\n" + text.replace("\r\n", "\n")
-        signs = (_CPP_LINE, _CPP_SCOPE, _CPP_MEMBER, _CPP_STRUCT)
-        return _CPP if any(sign.search(lines) for sign in signs) else _C
+    if (name := language_by_text(path.suffix, text)) is not None:
+        return _BY_NAME.get(name)
     if not extension and text.startswith("#!"):
         programs = re.findall(r"[a-z][a-z-]*(?=[\d.]*(?:\s|$))", text[:200].split("\n")[0])
         return next((_BY_INTERPRETER[name] for name in programs if name in _BY_INTERPRETER), None)

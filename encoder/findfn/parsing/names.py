@@ -1,6 +1,7 @@
 """Plain names from declarators and type expressions."""
 
 import re
+from itertools import pairwise
 
 from tree_sitter import Node
 
@@ -33,6 +34,16 @@ def class_name_in(expression: bytes) -> str:
         innermost = _TRANSPARENT.split(name)[-1]
         name = ["", *_NAME.findall(_TYPE_END.split(innermost)[0])][-1]
     return "" if name in _NOT_A_CLASS or len(expression) > _MAX_TYPE_LENGTH else name
+
+
+def selector_of(method: Node) -> str:
+    """`add:toList:` for an Objective-C method; empty if it takes no argument."""
+    pairs = pairwise(method.named_children)
+    return "".join(
+        f"{text_of(label)}:"
+        for label, after in pairs
+        if label.type == "identifier" and after.type == "method_parameter"
+    )
 
 
 def declared_name(declarator: Node) -> tuple[Node, Node | None, bool]:

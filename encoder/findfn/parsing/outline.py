@@ -1,6 +1,9 @@
 """The functions and classes of a file, and how they nest."""
 
 from bisect import bisect_right
+from itertools import groupby
+
+from tree_sitter import Node
 
 from findfn.parsing.callbacks import callback_scopes
 from findfn.parsing.errors import SkippedFileError
@@ -23,6 +26,8 @@ class Outline:
         self.types: list[Scope] = []
         self._offsets = [0]
         self._innermost: list[Scope | None] = [None]
+        # Where the names of functions start. In some grammars a head looks like a call.
+        self.heads = {m["name"][0].start_byte for m in definitions if "clause" in m or "head" in m}
         stack: list[Scope] = []
         for scope in _scopes(definitions):
             self._close(stack, scope.start)
@@ -38,7 +43,7 @@ class Outline:
                     continue
                 stack.pop()
             if stack:
-                if stack[-1].apis and not scope.nests:
+                if stack[-1].apis and (not scope.nests or "outermost" in scope.match):
                     continue
                 if len(stack) >= _MAX_TITLED_NESTING and _is_anonymous(scope.match):
                     continue
@@ -54,7 +59,7 @@ class Outline:
                 scope.apis += ([],)
                 self.functions.append(scope)
             elif "function" not in scope.match:
-                scope.class_name = scope.name
+                scope.class_name = "" if "namespace" in scope.match else scope.name
                 if scope.kind is Kind.TYPE and scope.name:
                     self.types.append(scope)
         if stack:
@@ -97,4 +102,33 @@ def _scopes(definitions: list[Match]) -> list[Scope]:
             nodes.add(node)
     if unclaimed := [match for match in anonymous if match["body"][0].id not in bodies]:
         scopes += (s for s in callback_scopes(unclaimed, holders) if s.node.id not in nodes)
-    return sorted(scopes, key=lambda scope: (scope.start, -scope.end))
+    _extend_to_rest(scopes)
+    return sorted(_with_clauses_joined(scopes), key=lambda scope: (scope.start, -scope.end))
+
+
+def _extend_to_rest(scopes: list[Scope]) -> None:
+    """`package Cart;` holds what follows it, up to the next such line or the end of its block."""
+    ends: dict[int, int] = {}
+    for scope in sorted((s for s in scopes if "rest" in s.match), key=lambda s: -s.start):
+        block = scope.node.parent or scope.node
+        scope.end = ends.get(block.id, block.end_byte)
+        ends[block.id] = scope.start
+
+
+def _with_clauses_joined(scopes: list[Scope]) -> list[Scope]:
+    """Clauses in a row are one function if they have the same name and as many parameters."""
+
+    def function_of(clause: Scope) -> tuple[Node | None, str, int]:
+        return clause.node.parent, clause.name, clause.match["clause"][0].named_child_count
+
+    joined = [scope for scope in scopes if "clause" not in scope.match]
+    clauses = sorted((s for s in scopes if "clause" in s.match), key=lambda scope: scope.start)
+    for _, group in groupby(clauses, function_of):
+        first, *_ = together = list(group)
+        if all("weak" in clause.match for clause in together):
+            continue
+        for clause in together[1:]:
+            first.last, first.end = clause.node, clause.end
+            first.match = clause.match | first.match
+        joined.append(first)
+    return joined

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from tree_sitter import Node
 
 from findfn.parsing.grammar import Match
-from findfn.parsing.names import class_name, declared_name, text_of
+from findfn.parsing.names import class_name, declared_name, selector_of, text_of
 from findfn.parsing.unit import Kind
 
 _MAX_NAME_LENGTH = 200
@@ -64,25 +64,33 @@ def scope_of(match: Match, kind: Kind | None, node: Node) -> Scope | None:
             return None
     else:
         name_node = match["name"][0]
+    if "title" in match:
+        return _spanning(Scope(match, node, kind, name_node, _title(match), "", *node.byte_range))
     if kind is Kind.TYPE or kind is None:
         return Scope(match, node, kind, name_node, class_name(name_node), "", *node.byte_range)
     name = text_of(name_node)[:_MAX_NAME_LENGTH]
     if "(" in name and name_node.type == "operator_cast":
         name = name.partition("(")[0]
-    if "title" in match:
-        name = (
-            f'{text_of(match["prefix"][0]).lstrip("@")} "{" ".join(name.strip(_QUOTES).split())}"'
-        )
-    elif "prefix" in match:
+    if "prefix" in match:
         prefix = text_of(match["prefix"][0])
         name = f"{prefix} {name}" if prefix.isalpha() and name[:1].isalpha() else prefix + name
-    if not name.isidentifier() and "title" not in match:
+    if not name.isidentifier():
         name = " ".join(name.strip(_QUOTES + ":").split())
+    if "selector" in match:
+        name = selector_of(node)[:_MAX_NAME_LENGTH] or name
     if not name:
         return None
     owner_name = class_name(owner) if owner else ""
-    scope = Scope(match, node, kind, name_node, name, owner_name, *node.byte_range)
-    scope.is_test = "title" in match
-    if "body" in match and (body := match["body"][0]).end_byte > scope.end:
+    return _spanning(Scope(match, node, kind, name_node, name, owner_name, *node.byte_range))
+
+
+def _title(match: Match) -> str:
+    label = " ".join(text_of(match["name"][0])[:_MAX_NAME_LENGTH].strip(_QUOTES).split())
+    return f'{text_of(match["prefix"][0]).lstrip("@")} "{label}"' if "prefix" in match else label
+
+
+def _spanning(scope: Scope) -> Scope:
+    """Take in a body that stands beside its head."""
+    if "body" in scope.match and (body := scope.match["body"][0]).end_byte > scope.end:
         scope.last, scope.end = body, body.end_byte
     return scope

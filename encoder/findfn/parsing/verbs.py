@@ -26,7 +26,7 @@ DEFERRED = _any_of(
 GROUP = _any_of(
     r"""[fx]?describe [fx]?context suite feature shared_(?:examples\w*|context) namespace group"""
 )
-TEST = _any_of(r"[fx]?it x?test specify scenario")
+TEST = _any_of(r"[fx]?it x?test subtest specify scenario")
 # As in `it.only` and `describe.each`.
 MODIFIER = _any_of(r"only skip each concurrent serial parallel failing todo (?:skip|run)if")
 HTTP = _any_of(r"get post put patch delete del head options all any")

@@ -64,13 +64,13 @@ def code_words(code: bytes) -> list[str]:
 
 
 def without_keywords(code: bytes, keywords: str) -> bytes:
-    """Spaces in place of the keywords that one language has beyond `KEYWORDS`."""
-    return _any_word(keywords).sub(b" ", code) if keywords else code
+    """Drop a language's own keywords where they open a line. Elsewhere they may be prose."""
+    return _opening(keywords).sub(b" ", code) if keywords else code
 
 
 @cache
-def _any_word(words: str) -> re.Pattern[bytes]:
-    return re.compile(rb"\b(?:%b)\b" % "|".join(words.split()).encode())
+def _opening(words: str) -> re.Pattern[bytes]:
+    return re.compile(rb"(?im)^(?:[ \t]*+(?:%b)\b)+" % "|".join(words.split()).encode())
 
 
 def identifiers(code: bytes) -> list[bytes]:

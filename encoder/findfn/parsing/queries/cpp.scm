@@ -3,6 +3,7 @@
   declarator: (init_declarator declarator: (identifier) @name value: (lambda_expression body: (_) @body)))
   @function
 
+(namespace_definition name: (_) @name) @container @namespace
 (class_specifier name: (_) @name body: (_)) @class
 (alias_declaration name: (_) @name) @class
 (concept_definition name: (_) @name) @class

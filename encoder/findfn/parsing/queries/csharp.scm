@@ -16,6 +16,8 @@
 (event_declaration name: (_) @name accessors: (accessor_list) @body) @function
 (indexer_declaration "this" @name [(arrow_expression_clause) (accessor_list)] @body) @function
 
+(namespace_declaration name: (_) @name) @container @namespace
+(file_scoped_namespace_declaration name: (_) @name) @container @namespace @rest
 (class_declaration name: (_) @name) @class
 (struct_declaration name: (_) @name) @class
 (interface_declaration name: (_) @name) @class

@@ -17,6 +17,8 @@
   name: (_ (name) @name)
   (property_hook_list (property_hook body: (_))) @body) @function
 
+(namespace_definition name: (_) @name body: (_)) @container @namespace
+(namespace_definition name: (_) @name !body) @container @namespace @rest
 (class_declaration name: (_) @name) @class
 (interface_declaration name: (_) @name) @class
 (trait_declaration name: (_) @name) @class

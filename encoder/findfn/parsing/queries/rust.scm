@@ -2,6 +2,7 @@
 (trait_item body: (_ (function_signature_item name: (_) @name) @function))
 (let_declaration pattern: (identifier) @name value: (closure_expression body: (_) @body)) @function
 
+(mod_item name: (_) @name body: (_)) @container @namespace
 (impl_item type: (_) @name) @container
 (trait_item name: (_) @name) @class
 (struct_item name: (_) @name) @class
