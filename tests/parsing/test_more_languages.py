@@ -4,8 +4,10 @@ from pathlib import PurePosixPath
 
 import pytest
 
+from findfn.parsing.errors import FindfnError
 from findfn.parsing.file_types import file_name_for, type_named
 from findfn.parsing.files import parse_file
+from findfn.parsing.snippet import Snippet
 
 pytestmark = pytest.mark.filterwarnings("ignore:int argument support")
 
@@ -273,6 +275,11 @@ def test_a_file_that_is_cut_short_gives_units_within_it(file):
 )
 def test_clauses_are_one_unit_with_their_doc_and_type(file, rows, signature):
     assert (add_in(file).rows, add_in(file).signature) == (rows, signature)
+
+
+def test_a_data_set_in_a_language_without_a_grammar_is_refused():
+    with pytest.raises(FindfnError, match="cannot parse the language 'dart'"):
+        Snippet("void main() {}", "dart")
 
 
 def test_a_doc_may_follow_an_ocaml_signature():

@@ -7,9 +7,9 @@ from functools import cached_property
 from tree_sitter import Node
 
 from findfn.parsing import grammar
-from findfn.parsing.errors import SkippedFileError
+from findfn.parsing.errors import FindfnError, SkippedFileError
 from findfn.parsing.extract import extract_units
-from findfn.parsing.languages import LANGUAGES
+from findfn.parsing.languages import LANGUAGES, Language
 from findfn.parsing.source import normalise
 from findfn.parsing.unit import Kind, Unit
 
@@ -49,13 +49,19 @@ def sources_of(text: str, methods: Sequence[Unit]) -> list[str]:
     return sources
 
 
+def _row(language: str) -> Language:
+    if language not in _LANGUAGES:
+        raise FindfnError(f"findfn cannot parse the language {language!r}")
+    return _LANGUAGES[language]
+
+
 def extension_of(language: str) -> str:
-    return _LANGUAGES[language].extensions.split()[0]
+    return _row(language).extensions.split()[0]
 
 
 def first_method(file: str, language: str) -> Unit | None:
     with suppress(SkippedFileError):
-        units = extract_units(file, _LANGUAGES[language])
+        units = extract_units(file, _row(language))
         return next((unit for unit in units if unit.kind is Kind.METHOD), None)
     return None
 
@@ -66,7 +72,7 @@ class Snippet:
         readings = []
         for before, after in _FRAMES.get(language, (_BARE,)):
             framed = normalise(before + source[:MAX_SOURCE_LENGTH] + after)
-            root = grammar.parse(framed, _LANGUAGES[language])
+            root = grammar.parse(framed, _row(language))
             readings.append((root, framed, range(len(before), len(framed) - len(after) - 1)))
             if not root.has_error and not _is_nameless(root):
                 break
