@@ -92,9 +92,10 @@ def test_status_of_a_file(root, tmp_path):
 
 @pytest.mark.parametrize("command", ["search x", "search x --json", "index", "status --json"])
 def test_an_empty_index_says_why(root, command):
-    write(root, {"a.py": "x = 1"})
-    result = run_findfn(root, *command.split(), "--max-file-size", 1, check=True)
-    assert "1 too large" in (result.stderr if "search" in command else result.stdout)
+    write(root, {"a.py": "LIMIT = 1000", "b.js": "", ".gitignore": "*.js"})
+    result = run_findfn(root, *command.split(), "--max-file-size", 9, check=True)
+    said = result.stderr if "search" in command else result.stdout
+    assert "ignored by .gitignore:1: *.js. Skipped: 1 too large." in said
 
 
 def test_index_and_status(root):
@@ -140,7 +141,7 @@ def test_extract_by_kind(root):
         (["index", "--model", "missing"], "cannot load the model"),
         (["extract", "missing.py"], "No such file"),
         (["extract", "logo.py"], "binary"),
-        (["extract", "mail.py", "--kind", "class"], "unknown kind 'class'"),
+        (["extract", "mail.py", "--kind", "banana"], "unknown kind 'banana'"),
         (["search", "--like", "mail.py:1", "--like", "mail.py:5"], "only once"),
         (["status", "mail.py", "--skipped"], "give either FILE"),
     ],

@@ -74,6 +74,13 @@ def test_a_worker_that_ended_as_if_timed_out_while_idle_costs_no_item():
         assert pool.submit(list, ["item"]).result() == ["item"]
 
 
+def test_a_resting_pool_keeps_one_worker_warm_for_the_next_save():
+    others = set(children(os.getpid()))
+    with closing(Pool(2)) as pool:
+        pool.rest(list)
+        eventually(lambda: len(set(children(os.getpid())) - others), 1)
+
+
 def priorities(pid):
     try:
         return {os.getpriority(os.PRIO_PROCESS, worker) for worker in children(pid)}

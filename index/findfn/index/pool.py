@@ -84,11 +84,11 @@ class Pool:
             self.submit(function, [])
 
     def rest(self, function: Callable[[list[Item]], list[Result]]) -> None:
-        """Free memory: keep one worker, and a new one if it has grown. No work may be pending."""
+        """Free memory: keep one worker, and a new one if it has grown or gone. No work may be pending."""
         for rank, each in enumerate(reversed(list(self._free.queue))):
             if rank:
                 each.stop()
-            elif each.items > _ITEMS_THAT_GROW:
+            elif each.items > _ITEMS_THAT_GROW or not each.is_running:
                 each.stop()
                 self.submit(function, [])
 
@@ -123,12 +123,15 @@ class _Worker:
         self.items = 0
         self._process = _early.pop() if _early else None
 
+    @property
+    def is_running(self) -> bool:
+        return self._process is not None and self._process.poll() is None
+
     def call(self, function: Callable[[list[Item]], Result], items: list[Item]) -> Result:
         if self.closed:
             raise RuntimeError("the pool is closed")
-        if self._process and self._process.poll() is not None:
+        if not (had_waited := self.is_running):
             self.stop()
-        had_waited = self._process is not None
         process = self._process = self._process or _spawn(self._is_polite)
         self.items += len(items)
         assert process.stdin and process.stdout

@@ -13,7 +13,7 @@ from typing import Self
 from findfn.encoder.folder import ModelFolder
 from findfn.encoder.reranker import bundled_reranker
 from findfn.index.cache import prune_unused_stores, store_folder, version_of
-from findfn.index.catalog import Catalog
+from findfn.index.catalog import Catalog, IndexedFile
 from findfn.index.explain import why_empty, why_left_out
 from findfn.index.graph import Graph
 from findfn.index.hit import ColumnUnit, Hit
@@ -49,6 +49,11 @@ class _Parts:
 def is_too_wide(root: Path) -> bool:
     """A home folder, or anything above one, is no project."""
     return root == root.parent or Path.home().resolve().is_relative_to(root)
+
+
+def _is_worth_searching(entry: IndexedFile) -> bool:
+    """A rule that hides everything else does not keep an index from being empty."""
+    return entry.slots.stop > entry.slots.start and os.path.basename(entry.file) != ".gitignore"
 
 
 def _load(folder: ModelFolder) -> Model:
@@ -129,8 +134,9 @@ class Workspace:
                 status.files = len(parts.catalog.files) - len(status.skipped)
                 status.methods, status.units = parts.catalog.methods, parts.catalog.units
                 status.graph_pending = parts.graph.pending()
+                is_empty = not any(map(_is_worth_searching, parts.catalog.files.values()))
             status.files_pending = len(parts.indexer.unfinished)
-            if state == "ready" and not status.units:
+            if state == "ready" and is_empty:
                 status.message = self._why_empty(status, parts.indexer.scans)
         return status
 

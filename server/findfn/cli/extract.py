@@ -9,6 +9,7 @@ from typing import Any
 
 from findfn.index.hit import cell_json, range_json
 from findfn.index.pool import Crash, Pool
+from findfn.index.query import Query
 from findfn.index.settings import Settings
 from findfn.index.worker import time_limit
 from findfn.parsing.errors import FindfnError, SkippedFileError
@@ -32,11 +33,10 @@ def extract(args: Namespace) -> None:
 
 
 def _kinds(names: list[str]) -> set[str]:
-    kinds = {name.lower() for name in names}
-    if unknown := kinds - {*KIND_NAMES, "all"}:
-        choices = ", ".join(KIND_NAMES)
-        raise FindfnError(f"unknown kind {min(unknown)!r:.80}; choose from {choices}, all")
-    return set(KIND_NAMES) if "all" in kinds else kinds
+    if "all" in map(str.lower, names):
+        return set(KIND_NAMES)
+    # Checks the names as a search would, and spells out an alias such as `class`.
+    return set().union(*Query.parse({"query": "", "kind": names}).kinds)
 
 
 def _read(file: Path) -> bytes:

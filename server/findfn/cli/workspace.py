@@ -31,8 +31,10 @@ def search(args: Namespace) -> None:
             print(json.dumps(rows, indent=2))
         else:
             output.print_hits(hits)
-        if not hits and (note := workspace.status().message or "Nothing found." * (not args.json)):
-            output.print_note(note)
+        if why_empty := workspace.status().message:
+            output.print_note(why_empty)
+        elif not hits and not args.json:
+            output.print_note("Nothing found.")
 
 
 def index(args: Namespace) -> None:
