@@ -15,6 +15,7 @@ from findfn.index.walk import walk
 from findfn.parsing.errors import SkippedFileError
 from findfn.parsing.extract import rows_left_out
 from findfn.parsing.files import parse_file
+from findfn.parsing.formats.components import component_rows_left_out
 from findfn.parsing.languages import detect
 from findfn.parsing.source import decode, normalise
 from findfn.parsing.unit import Kind, Unit
@@ -47,6 +48,8 @@ def measure(root: Path) -> tuple[int, Counter[str], Counter[str]]:
             kinds.update(unit.kind.name.lower() for unit in units)
             if language:
                 rows.difference_update(*rows_left_out(text, language))
+            else:
+                rows.difference_update(*component_rows_left_out(text, path.suffix[1:]))
         total += len(rows)
         missed[str(path)] = len(rows - held)
     return total, missed, kinds

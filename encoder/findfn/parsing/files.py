@@ -15,7 +15,7 @@ from findfn.parsing.formats.screening import reason_to_refuse
 from findfn.parsing.formats.sections import Text
 from findfn.parsing.formats.table import format_of
 from findfn.parsing.languages import detect
-from findfn.parsing.origin import Origin, origin_of_path, origin_of_text
+from findfn.parsing.origin import Origin, origin_of
 from findfn.parsing.source import decode
 from findfn.parsing.unit import Kind, Unit
 
@@ -48,7 +48,7 @@ def parse_file(path: PurePosixPath, data: bytes) -> ParsedFile:
     if reason := reason_to_skip(str(path)) or reason_to_refuse(text, None if language else row):
         raise SkippedFileError(reason)
     text = _masked(path, text)
-    name, origin = row.name, origin_of_path(path) | origin_of_text(text)
+    name, origin = row.name, origin_of(path, text)
     if language:
         name, units = language.name, extract_units(text, language)
     elif row.layout == "notebook":

@@ -1,6 +1,5 @@
 """Source text in the one form that the parsers read: UTF-8 with LF line ends."""
 
-import chardet
 from tree_sitter import Node, Point
 
 from findfn.parsing.conflicts import blank_conflicts
@@ -11,6 +10,11 @@ _new = tuple.__new__
 
 
 def decode(data: bytes) -> str:
+    # Nearly every file is plain ASCII, and need not wait for the detector to load and run.
+    if data.isascii() and b"\0" not in data and b"\x1b" not in data:
+        return data.decode()
+    import chardet
+
     # Among the encodings of older systems, a lone `©` would pass for a DOS letter.
     era = chardet.EncodingEra.MODERN_WEB
     found = chardet.detect(data, encoding_era=era, max_bytes=len(data) + 1, prefer_superset=True)

@@ -23,8 +23,7 @@ from findfn.index.record import Record, pack_vectors
 from findfn.index.store import Store
 from findfn.index.worker import time_limit
 from findfn.parsing.errors import FindfnError, SkippedFileError
-from findfn.parsing.files import ParsedFile, parse_file
-from findfn.parsing.source import decode
+from findfn.parsing.files import ParsedFile, parse_file, readable_text
 
 _log = logging.getLogger(__name__)
 _MAX_LEXICON = 200_000
@@ -82,7 +81,9 @@ class Builder:
                 each
                 for record, parsed, data in drafts
                 if parsed
-                for each in embedder.inputs(record.path, decode(data), parsed.units)
+                for each in embedder.inputs(
+                    record.path, readable_text(PurePosixPath(record.path), data), parsed.units
+                )
             ]
         else:
             inputs = features.inputs()

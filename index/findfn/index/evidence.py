@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from findfn.index.catalog import Catalog
+from findfn.index.kinds import kind_evidence
 from findfn.index.matching import Matches
 from findfn.index.neighbours import Scores
 from findfn.index.postings import Slots
@@ -26,6 +27,9 @@ _KEPT_FOR_FINALISTS = (
     "the method: has a summary",
     "the method: words",
     "its file: file's size",
+    "its kind: is a type",
+    "its kind: is a value",
+    "its kind: is a block",
 )
 _CONSTRUCTOR = re.compile(r"__init__|__construct|constructor|initialize|new")
 
@@ -55,7 +59,13 @@ def gather(
         },
         "word by word": _with_gaps(words, "all by attention", "head by rarity", "best lines"),
         "the method": _of_the_method(catalog, slots, details),
-        "its file": _of_the_file(catalog, reading, slots),
+        "its kind": kind_evidence(
+            reading.text, details, [catalog.owner(s).language for s in slots]
+        ),
+        "its file": {
+            **_of_the_file(catalog, reading, slots),
+            **_of_the_nesting(catalog, slots, details, first_scores),
+        },
         "callers and callees": _of_the_calls(catalog, reading, slots, first_scores),
     }
     return {
@@ -111,6 +121,26 @@ def _of_the_file(catalog: Catalog, reading: Reading, slots: Slots) -> Columns:
         / (lexical.rarity.sum() + 1e-9),
         "file's words held": _coverage(reading, np.bitwise_or.reduce(lexical.held[around], 1)),
         "file's size": np.log1p(inside.sum(1)),
+    }
+
+
+def _of_the_nesting(
+    catalog: Catalog, slots: Slots, details: list[Details], first_scores: Scores
+) -> Columns:
+    """A type matches when one of its methods does, and a method when its type does."""
+    rows = [
+        (catalog.owner(slot).slots.start, unit.range.start.line, unit.range.end.line)
+        for slot, unit in zip(slots, details, strict=True)
+    ]
+    file, start, end = np.array(rows).T
+    together = (file[:, None] == file) & ~np.eye(len(slots), dtype=bool)
+    holds = together & (start[:, None] <= start) & (end <= end[:, None])
+    standing = first_scores - first_scores.min()
+    return {
+        "best candidate inside it": (holds * standing).max(1),
+        "best candidate around it": (holds * standing[:, None]).max(0),
+        "candidates inside it": np.log1p(holds.sum(1)),
+        "candidates beside it": np.log1p(together.sum(1)),
     }
 
 

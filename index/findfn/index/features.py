@@ -10,12 +10,14 @@ from findfn.encoder.tokenizer import ASPECTS, INPUT_WIDTH, LIMITS
 from findfn.index.lexicon import PACKED_LINE_END, WORD_BYTES, Lexicon
 from findfn.index.runs import Runs
 from findfn.index.terms import MAX_COUNT, call_term, name_terms
-from findfn.parsing.unit import Unit
+from findfn.parsing.unit import Kind, Unit
 
 _NAME_WEIGHT = 4
 _PLACE_WEIGHT = 2
 _MAX_DOC_WORDS = 80
 _MAX_BODY_WORDS = 3000
+# A table's every row may be the line that a query asks for.
+_MAX_TABLE_WORDS = 12_000
 
 
 class Features:
@@ -53,7 +55,13 @@ class Features:
     def texts(self) -> Runs:
         """In the layout that `findfn.index.text` describes."""
         docs = (doc[: _MAX_DOC_WORDS * WORD_BYTES] for doc in self._docs)
-        bodies = (body[: _MAX_BODY_WORDS * WORD_BYTES] + PACKED_LINE_END for body in self._bodies)
+        limits = (
+            _MAX_TABLE_WORDS if m.kind is Kind.VALUE else _MAX_BODY_WORDS for m in self._methods
+        )
+        bodies = (
+            body[: limit * WORD_BYTES] + PACKED_LINE_END
+            for body, limit in zip(self._bodies, limits, strict=True)
+        )
         parts = zip(self._names, self._places, docs, bodies, strict=True)
         return self._lexicon.pieces(Runs.unpack(list(map(PACKED_LINE_END.join, parts))))
 

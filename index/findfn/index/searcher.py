@@ -41,8 +41,11 @@ class Searcher:
     def shortlist(self, query: Query) -> tuple[list[Hit], Columns, list[tuple[int, ...]]]:
         """The candidates, their evidence and their passages, for fitting the ranker's weights."""
         with self._catalog.lock:
-            slots, columns, _ = self._ranker.shortlist_for_fitting(query)
-            hits = [self._hit(slot, 0, None) for slot in slots]
+            slots, columns, matches = self._ranker.shortlist_for_fitting(query)
+            hits = [
+                self._hit(slot, 0, line)
+                for slot, line in zip(slots, matches.best_lines(), strict=True)
+            ]
             return hits, columns, [self._ranker.passage(slot) for slot in slots]
 
     def similar(
