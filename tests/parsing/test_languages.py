@@ -334,7 +334,7 @@ def test_rust():
         "Till.count": "",
         "Shop.total": "Log.new Cart.rate Store.size Log.add println Shop.close",
         "total.tax": "Cart.rate",
-        "helper": "Sum.new",
+        "inner.helper": "Sum.new",
     }
     check_methods("shop.rs", source, expected)
 

@@ -335,8 +335,14 @@ def test_an_untitled_buffer_is_read_in_its_editors_language(editor_id, file):
     assert parsed.language == type_named(editor_id) == add_in(file).language
 
 
-def test_a_shells_settings_keep_their_secrets():
-    (unit,) = parse(".bashrc", 'export API_TOKEN="hunter2hunter2"').units
+def test_a_loose_comment_loses_its_languages_marks():
+    (block,) = parse("a.lua", "--- Places windows on the screen, far from each other.\n").units
+    assert block.name == "Places windows on the screen, far from each other."
+
+
+@pytest.mark.parametrize("value", ['"hunter2hunter2"', "hunter2hunter2"])
+def test_a_shells_settings_keep_their_secrets(value):
+    (unit,) = parse(".bashrc", f"export API_TOKEN={value}").units
     assert unit.name == "API_TOKEN"
     assert "hunter2" not in unit.signature + unit.code.decode()
 
@@ -348,6 +354,11 @@ def test_a_shells_settings_keep_their_secrets():
             "a.rs",
             "mod ship {\n  const MAX: u8 = 1;\n  fn start() {}\n  impl Hull { fn seal() {} }\n}\nfn f() {}",
             "value ship.MAX, method ship.start, method Hull.seal, method f",
+        ),
+        (
+            "a.cpp",
+            "namespace sea::ship {\nconst int max = 1;\nvoid start() {}\nvoid Hull::seal() {}\n}",
+            "value ship.max, method ship.start, method Hull.seal",
         ),
         ("a.cs", "namespace Ship {\nclass A {\nvoid F() {}\n}\n}", "type Ship.A, method A.F"),
         ("a.cs", "namespace Sea.Ship;\nclass A {\nvoid F() {}\n}", "type Ship.A, method A.F"),

@@ -136,7 +136,7 @@ class UI_API DEPRECATED("no") View final : public QWidget, BASE(View) {
 LIB_END_NAMESPACE
 """
     members = ["View", "~View", "operator bool", "zoom", "draw", "LIMIT", "reset", "Cell"]
-    assert definitions("a.h", source) == ["View", *(f"View.{m}" for m in members), "Cell.get"]
+    assert definitions("a.h", source) == ["ui.View", *(f"View.{m}" for m in members), "Cell.get"]
 
 
 @pytest.mark.parametrize("file", ["a.c", "a.cc"])
@@ -206,7 +206,7 @@ def test_a_starred_comment_outlives_a_syntax_error():
         ("cfg_rt! {\n  pub fn a() {}\n  pub struct S;\n  const N: u8 = 1;\n}", ["a", "S", "N"]),
         ("cfg_rt! {\n  cfg_io! {\n    impl S {\n      fn a() {}\n    }\n  }\n}", ["S.a"]),
         ("impl S {\n  cfg_rt! {\n    fn a() {}\n  }\n}", ["S.a"]),
-        ("mod m {\n  wrap!(\n    fn a() {}\n  );\n}", ["a"]),
+        ("mod m {\n  wrap!(\n    fn a() {}\n  );\n}", ["m.a"]),
         ("feature! {\n  #![unix]\n  fn a() {}\n}", ["a"]),
         (
             'cfg_if! {\n if #[cfg(a = "}")] { fn a() {} } else if #[cfg(b)] { fn b() {} }\n'
@@ -294,7 +294,7 @@ def test_families_of_extensions(file, text, language):
 @pytest.mark.parametrize("opening", ["export {", "LIB_NAMESPACE(io) {", "export namespace io {"])
 def test_scopes_that_are_not_spelt_namespace(opening):
     source = f"export module io;\nimport std;\n{opening}\nint f() {{ return 1; }}\n}}\n"
-    assert definitions("a.cppm", source) == ["f"]
+    assert definitions("a.cppm", source) == ["io.f" if "namespace" in opening else "f"]
 
 
 def test_a_value_with_a_constructor():

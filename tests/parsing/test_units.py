@@ -40,7 +40,7 @@ def outline(file, source):
         (
             "a.php",
             "<?php\nnamespace A;\ndefine('DEBUG', 1);\nclass B {\n  const MAX = 1;\n  private $n = 0;\n}",
-            "value DEBUG, type B, value B.MAX",
+            "value A.DEBUG, type A.B, value B.MAX",
         ),
         (
             "a.rb",

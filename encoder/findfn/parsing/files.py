@@ -72,5 +72,6 @@ def _text(data: bytes) -> str:
 def _masked(path: PurePosixPath, text: str) -> str:
     """Programs are left as they are, unless their language is one for configuration."""
     row = format_of(str(path))
-    is_program = detect(path, text) or row.layout in ("notebook", "component")
+    language = detect(path, text)
+    is_program = (language and language.name != row.name) or row.layout in ("notebook", "component")
     return text if is_program and row.masked != "quoted" else mask(text, row)

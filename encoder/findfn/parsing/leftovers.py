@@ -50,7 +50,7 @@ def leftover_blocks(
             if _is_scrap(telling, language):
                 scraps += part
             else:
-                blocks.append(_block(lines, part, comment_rows))
+                blocks.append(_block(lines, part, comment_rows, language.comment_marks))
     if any(_WORD.search(lines.lines[row]) for row in scraps):
         blocks.append(_scrap_block(lines, scraps, comment_rows))
     return blocks
@@ -98,15 +98,15 @@ def _telling(lines: list[bytes], rows: Iterable[int], comment_rows: Set[int]) ->
     ]
 
 
-def _block(lines: Lines, rows: range, comment_rows: Set[int]) -> Unit:
+def _block(lines: Lines, rows: range, comment_rows: Set[int], marks: str) -> Unit:
     """Its title is its first line of code, or of prose if it has no code."""
     text = lines.lines
     telling = _telling(text, rows, comment_rows)
     code = [row for row in telling if row not in comment_rows]
     prose = b"\n".join(text[row] for row in takewhile(comment_rows.__contains__, rows))
     row = (code or telling)[0]
-    title = _title(text[row]) if code else _prose(text[row])
-    block = lines.block(rows, title, row, doc=_prose(prose))
+    title = ("" if code else _prose(text[row], marks)) or _title(text[row])
+    block = lines.block(rows, title, row, doc=_prose(prose, marks))
     block.has_body = 2 * sum(not _PROTOTYPE.match(text[row][:300]) for row in code) > len(code)
     return block
 
@@ -127,5 +127,5 @@ def _title(line: bytes) -> str:
     return text.rstrip("{([;:, ") or text
 
 
-def _prose(comment: bytes) -> str:
-    return docs.docstring_text(docs.comment_text(comment.decode(errors="replace")))
+def _prose(comment: bytes, marks: str) -> str:
+    return docs.docstring_text(docs.comment_text(comment.decode(errors="replace"), marks))

@@ -7,6 +7,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import track
 
+from findfn.index.logs import printable
 from findfn.index.pool import Pool, default_size
 from findfn.parsing.errors import FindfnError
 from findfn.training import sources
@@ -44,4 +45,4 @@ def build_corpus(
             questions = manifest.questions.get(project.name, {})
             project.pairs = collect_pairs(files, manifest.leave_out, questions, pool)
             write_project(corpus, project)
-            console.print(f"{project.name}: {len(project.pairs):,} pairs")
+            console.print(f"{printable(project.name)}: {len(project.pairs):,} pairs")

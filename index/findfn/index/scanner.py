@@ -66,7 +66,11 @@ class Scanner:
         for file, text in buffers.items():
             if not (job := found.get(file)) or job.skipped:
                 continue
-            if job.stamp and _matches_disk(file, text):
+            if (
+                job.stamp
+                and job.stamp[0] <= self._settings.max_file_size
+                and _matches_disk(file, text)
+            ):
                 differences.saved_buffers[file] = text
             elif (last := self.seen.get(file)) and last.text == text:
                 found[file] = last

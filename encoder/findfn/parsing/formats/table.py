@@ -80,7 +80,7 @@ FORMATS = (
     Format(
         "bash",
         ".bashrc .bash_profile .bash_login .bash_aliases .profile .zshrc .zshenv .zprofile .kshrc",
-        masked="quoted",
+        masked="all",
     ),
     Format("nix", ".nix", masked="quoted"),
     Format("jsonnet", ".jsonnet .libsonnet", masked="quoted"),

@@ -39,7 +39,11 @@ def mend_opening(head: Head, is_tail: bool) -> Opens:
         mend_tail(head) if is_tail else _mend_value(head)
         return Opens.VALUE
     if b"namespace" in words:
-        head.keep([tokens[words.index(b"namespace")]])
+        # Its name too, but no macro after that.
+        at = end = words.index(b"namespace")
+        while end + 1 < len(words) and (end == at or b"::" in words[end : end + 2]):
+            end += 1
+        head.keep([tokens[at], *(t for t in tokens[at + 1 : end + 1][-1:] if t.is_word)])
         return Opens.NAMESPACE
     if _NAMESPACE.fullmatch(head.text):
         head.draft.blank(head.start, head.end)
