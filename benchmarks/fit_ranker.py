@@ -14,11 +14,11 @@ import torch
 
 from findfn.encoder.folder import BUNDLED_RERANKER, ModelFolder
 from findfn.encoder.reranker import Reranker
-from findfn.index.evidence import gather_final
 from findfn.index.hit import Hit
 from findfn.index.query import Query
-from findfn.index.ranking import FINALISTS
-from findfn.index.scorer import WEIGHTS, Scorer
+from findfn.index.search.evidence import gather_final
+from findfn.index.search.ranking import FINALISTS
+from findfn.index.search.scorer import WEIGHTS, Scorer
 from findfn.index.settings import Settings
 from findfn.index.workspace import Workspace
 from score import is_answer

@@ -11,8 +11,8 @@ from collections import Counter
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from findfn.index.walk import walk
-from findfn.parsing.errors import SkippedFileError
+from findfn.base.errors import SkippedFileError
+from findfn.index.files.walk import walk
 from findfn.parsing.extract import rows_left_out
 from findfn.parsing.files import parse_file
 from findfn.parsing.formats.components import component_rows_left_out

@@ -15,9 +15,9 @@ from pathlib import Path, PurePosixPath
 import torch
 from transformers import AutoModel, AutoTokenizer
 
+from findfn.base.errors import SkippedFileError
+from findfn.index.files.walk import walk
 from findfn.index.hit import range_json
-from findfn.index.walk import walk
-from findfn.parsing.errors import SkippedFileError
 from findfn.parsing.files import parse_file
 from score import is_answer, mrr
 from workspaces import unpack

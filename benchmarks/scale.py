@@ -21,9 +21,9 @@ import tree_sitter
 import probes
 from client import Client, path_of
 from findfn.encoder.folder import BUNDLED
+from findfn.index.files.walk import walk
 from findfn.index.query import Query
 from findfn.index.settings import Settings
-from findfn.index.walk import walk
 from findfn.index.workspace import Workspace
 from scale_report import Figures, check_targets, plot
 from speed import QUERIES, timed

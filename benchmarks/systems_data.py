@@ -11,12 +11,12 @@ import random
 from contextlib import closing, suppress
 from pathlib import Path
 
-from findfn.index.pool import Pool
-from findfn.parsing.errors import SkippedFileError
+from findfn.base.errors import SkippedFileError
+from findfn.base.pool import Pool
 from findfn.parsing.files import parse_file
 from findfn.parsing.languages import detect
 from findfn.parsing.origin import origin_of_path
-from findfn.parsing.snippet import Snippet, sources_of
+from findfn.parsing.snippets.snippet import Snippet, sources_of
 from findfn.parsing.source import decode
 from findfn.training import sources
 from findfn.training.corpus import Project, collect_pairs, project_file, write_project

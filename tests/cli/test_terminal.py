@@ -81,7 +81,7 @@ main.main()
 """,
     "a worker's log": """
 import logging
-from findfn.index.pool import Pool
+from findfn.base.pool import Pool
 pool = Pool(1)
 pool.submit(logging.getLogger("findfn").exception, sys.argv[2]).exception()
 pool.close()

@@ -8,7 +8,6 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from findfn.index import network
 from findfn.index.query import Query
 from support.files import write
 from support.index import opened

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from findfn.index.explain import why_empty, why_left_out
+from findfn.index.files.explain import why_empty, why_left_out
 from support.files import git, write
 
 

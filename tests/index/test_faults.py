@@ -13,10 +13,10 @@ from pathlib import Path
 import pytest
 
 from client import Client
+from findfn.base.errors import FindfnError
 from findfn.encoder.folder import BUNDLED
-from findfn.index import shelf, snapshot_file
-from findfn.index.cache import prune_unused_stores
-from findfn.parsing.errors import FindfnError
+from findfn.index.storage import shelf, snapshot_file
+from findfn.index.storage.cache import prune_unused_stores
 from support.files import FINDFN, SHOP, eventually, function, run_findfn, write
 from support.index import opened, search
 from support.stress import Stress, children, is_running

@@ -11,9 +11,9 @@ from findfn.encoder.encoder import Encoder
 from findfn.encoder.folder import ModelFolder
 from findfn.encoder.tokenizer import ASPECTS, place_words
 from findfn.index import features as features_module
-from findfn.index.features import Features
-from findfn.index.lexicon import Lexicon
-from findfn.index.terms import call_term, name_terms, word_term
+from findfn.index.building.features import Features
+from findfn.index.building.lexicon import Lexicon
+from findfn.index.storage.terms import call_term, name_terms, word_term
 from findfn.parsing.words import LINE_END, code_words, content_words
 from support.parsing import methods_of
 

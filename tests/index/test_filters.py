@@ -2,7 +2,7 @@
 
 import pytest
 
-from findfn.parsing.errors import FindfnError
+from findfn.base.errors import FindfnError
 from support.files import function, write
 from support.index import opened, search
 

@@ -12,8 +12,9 @@ from itertools import count
 
 import pytest
 
-from findfn.index import builder, watcher
-from findfn.index.scanner import Scanner
+from findfn.index.building import builder
+from findfn.index.files import watcher
+from findfn.index.indexing.scanner import Scanner
 from support.files import eventually, function, git, write
 from support.index import contents, opened, search
 

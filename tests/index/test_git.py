@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 
-from findfn.index.walk import walk
+from findfn.index.files.walk import walk
 from support.files import git, write
 
 

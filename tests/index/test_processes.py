@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from findfn.index.pool import Pool
+from findfn.base.pool import Pool
 from support.files import FINDFN, SHOP, eventually, function, write
 from support.index import contents, opened
 from support.stress import children

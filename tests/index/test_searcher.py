@@ -2,8 +2,8 @@
 
 import pytest
 
+from findfn.base.errors import FindfnError
 from findfn.index.query import Query
-from findfn.parsing.errors import FindfnError
 from support.files import write
 from support.index import opened, search
 

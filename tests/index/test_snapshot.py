@@ -2,8 +2,10 @@
 
 import pytest
 
-from findfn.index import searcher, shelf, snapshot_file, walk
-from findfn.index.store import Store
+from findfn.index.files import walk
+from findfn.index.search import searcher
+from findfn.index.storage import shelf, snapshot_file
+from findfn.index.storage.store import Store
 from support.files import SHOP, function, write
 from support.index import contents, opened, search
 

@@ -4,8 +4,8 @@ from textwrap import dedent
 
 import pytest
 
-from findfn.parsing.data_flow import data_flow
-from findfn.parsing.snippet import Snippet, first_method
+from findfn.parsing.snippets.data_flow import data_flow
+from findfn.parsing.snippets.snippet import Snippet, first_method
 from support.flow import EDGES, EXAMPLES, labels_of, parse_edges
 
 

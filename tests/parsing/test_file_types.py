@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 import pytest
 
-from findfn.parsing.errors import SkippedFileError
+from findfn.base.errors import SkippedFileError
 from findfn.parsing.file_types import file_name_for, reason_to_skip, type_named, type_names
 from findfn.parsing.files import parse_file
 from findfn.parsing.languages import LANGUAGES

@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 import torch
 
+from findfn.base.errors import FindfnError
 from findfn.encoder.folder import ModelFolder
 from findfn.encoder.published import LAYOUTS, PublishedModel
 from findfn.encoder.readers import WORDS
-from findfn.parsing.errors import FindfnError
 from findfn.parsing.files import parse_file
-from findfn.parsing.snippet import first_method
+from findfn.parsing.snippets.snippet import first_method
 from findfn.training.architectures import architecture_named, recipe_for
 from findfn.training.checkpoint import load_result
 from findfn.training.evaluation import evaluate, read_exam

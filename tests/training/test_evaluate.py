@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import pytrec_eval
 
-from findfn.parsing.errors import FindfnError
+from findfn.base.errors import FindfnError
 from findfn.training.dataset import Corpus
 from findfn.training.evaluation import read_exam
 from findfn.training.metrics import ranks_of, summary

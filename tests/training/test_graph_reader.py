@@ -8,7 +8,7 @@ import torch
 
 from findfn.encoder.graph_reader import GraphReader
 from findfn.encoder.readers import TOKENIZER, MethodText
-from findfn.parsing.snippet import Snippet
+from findfn.parsing.snippets.snippet import Snippet
 from findfn.training.architectures import architecture_named, recipe_for
 from findfn.training.pretrained import load_pretrained
 from support.flow import EDGES, EXAMPLES, labels_of, parse_edges

@@ -10,11 +10,11 @@ import numpy as np
 import pytest
 import torch
 
+from findfn.base.errors import FindfnError
 from findfn.encoder.encoder import Encoder
 from findfn.encoder.folder import ModelFolder
 from findfn.encoder.reranker import Reranker
 from findfn.encoder.tokenizer import CodeInput, pad
-from findfn.parsing.errors import FindfnError
 from findfn.training.architectures.conn_word_order import swap_sides
 from findfn.training.build import build_corpus
 from findfn.training.checkpoint import load_checkpoint

@@ -8,8 +8,8 @@ import tracemalloc
 import pytest
 import torch
 
+from findfn.base.errors import FindfnError
 from findfn.encoder.folder import ModelFolder
-from findfn.parsing.errors import FindfnError
 from findfn.training import trainer as trainer_module
 from findfn.training.architectures import recipe_for
 from findfn.training.checkpoint import load_checkpoint, load_result

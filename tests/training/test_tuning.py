@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 import torch
 
+from findfn.base.errors import FindfnError
 from findfn.encoder.encoder import Encoder
 from findfn.encoder.folder import BUNDLED, ModelFolder
 from findfn.encoder.tokenizer import CodeInput
-from findfn.parsing.errors import FindfnError
 from findfn.training.architectures import architecture_named, recipe_for
 from findfn.training.pairs import pair_of_source
 from findfn.training.tuning import tune

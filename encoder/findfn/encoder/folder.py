@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from io import BufferedReader
 from pathlib import Path
 
-from findfn.parsing.errors import FindfnError
+from findfn.base.errors import FindfnError
 
 BUNDLED = Path(__file__).parent / "model"
 BUNDLED_RERANKER = Path(__file__).parent / "reranker_model"

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from findfn.base.memo import memoised
 from findfn.encoder.readers import TOKENIZER, Ids, MethodText, Reader, ReadFile, load_tokenizer
-from findfn.parsing.data_flow import data_flow
-from findfn.parsing.memo import memoised
-from findfn.parsing.snippet import Snippet
+from findfn.parsing.snippets.data_flow import data_flow
+from findfn.parsing.snippets.snippet import Snippet
 
 NODE_POSITION, PADDING_POSITION, FIRST_POSITION = 0, 1, 2
 CODE_LENGTH, QUERY_LENGTH = 320, 128

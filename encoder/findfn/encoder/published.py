@@ -20,7 +20,7 @@ from findfn.encoder.readers import (
     like_sized,
 )
 from findfn.encoder.runtime import open_session
-from findfn.parsing.snippet import sources_of
+from findfn.parsing.snippets.snippet import sources_of
 from findfn.parsing.unit import Unit
 
 

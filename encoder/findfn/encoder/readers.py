@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
+from findfn.base.errors import FindfnError
+from findfn.base.memo import memoised
 from findfn.encoder.tokenizer import Tokenizer, pad
-from findfn.parsing.errors import FindfnError
-from findfn.parsing.memo import memoised
-from findfn.parsing.snippet import Snippet
+from findfn.parsing.snippets.snippet import Snippet
 from findfn.parsing.words import split_words
 
 WORDS = "words.json"

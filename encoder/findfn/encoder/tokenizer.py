@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from findfn.parsing.memo import memoised
+from findfn.base.memo import memoised
 from findfn.parsing.words import content_words, split_words, without_accents
 
 PADDING = 0

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from findfn.base.memo import memoised
 from findfn.parsing.grammar import Match
 from findfn.parsing.languages import Language
-from findfn.parsing.memo import memoised
 from findfn.parsing.names import class_name, class_name_in, declared_name
 from findfn.parsing.outline import Outline
 from findfn.parsing.scope import Scope

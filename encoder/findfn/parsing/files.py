@@ -4,7 +4,7 @@ import re
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from findfn.parsing.errors import SkippedFileError
+from findfn.base.errors import SkippedFileError
 from findfn.parsing.extract import extract_units
 from findfn.parsing.file_types import reason_to_skip
 from findfn.parsing.formats.components import component_units

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from tree_sitter import Node
 
-from findfn.parsing.memo import memoised
+from findfn.base.memo import memoised
 
 _MAX_TYPE_LENGTH = 200
 # Methods called through these reach the type inside.

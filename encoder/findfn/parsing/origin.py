@@ -7,7 +7,7 @@ import re
 from enum import IntFlag
 from pathlib import PurePosixPath
 
-from findfn.parsing.memo import memoised
+from findfn.base.memo import memoised
 
 
 class Origin(IntFlag):

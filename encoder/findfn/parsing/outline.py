@@ -5,8 +5,8 @@ from itertools import groupby
 
 from tree_sitter import Node
 
+from findfn.base.errors import SkippedFileError
 from findfn.parsing.callbacks import callback_scopes
-from findfn.parsing.errors import SkippedFileError
 from findfn.parsing.grammar import Match
 from findfn.parsing.scope import Scope, scope_of
 from findfn.parsing.unit import Kind

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import cache
 from itertools import chain, pairwise
 
-from findfn.parsing.memo import memoised
+from findfn.base.memo import memoised
 
 LINE_END = "\n"
 STOP_WORDS = frozenset(

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from findfn.parsing.errors import FindfnError
+from findfn.base.errors import FindfnError
 from findfn.parsing.languages import LANGUAGE_NAMES
-from findfn.parsing.snippet import Snippet, first_method
+from findfn.parsing.snippets.snippet import Snippet, first_method
 from findfn.training.exam import Candidate, Exam
 from findfn.training.filters import description_tokens
 from findfn.training.rows import Row, read_lines, read_rows, text_field

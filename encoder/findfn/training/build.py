@@ -7,9 +7,9 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import track
 
-from findfn.index.logs import printable
-from findfn.index.pool import Pool, default_size
-from findfn.parsing.errors import FindfnError
+from findfn.base.errors import FindfnError
+from findfn.base.logs import printable
+from findfn.base.pool import Pool, default_size
 from findfn.training import sources
 from findfn.training.corpus import Project, collect_pairs, project_file, write_project
 

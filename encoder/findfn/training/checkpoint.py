@@ -6,8 +6,8 @@ from typing import Any
 
 import torch
 
+from findfn.base.errors import FindfnError
 from findfn.encoder.folder import VOCABULARY
-from findfn.parsing.errors import FindfnError
 from findfn.training.architectures import architecture_named
 from findfn.training.architectures.base import Architecture
 from findfn.training.recipe import Recipe

@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
 from findfn.parsing.languages import canonical_name, detect
-from findfn.parsing.snippet import Snippet
+from findfn.parsing.snippets.snippet import Snippet
 from findfn.training.exam import Candidate, Exam
 from findfn.training.filters import reason_to_drop
 from findfn.training.pairs import Pair, pair_of_source

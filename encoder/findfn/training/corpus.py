@@ -7,8 +7,8 @@ from dataclasses import asdict, dataclass
 from itertools import islice
 from pathlib import Path
 
-from findfn.index.pool import Crash, Pool
-from findfn.parsing.errors import FindfnError
+from findfn.base.errors import FindfnError
+from findfn.base.pool import Crash, Pool
 from findfn.parsing.languages import detect
 from findfn.parsing.origin import origin_of_path
 from findfn.parsing.words import split_words

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from findfn.parsing.errors import FindfnError
+from findfn.base.errors import FindfnError
 from findfn.training import beir, codesearchnet
 from findfn.training.corpus import is_new, project_files, read_pair, read_project
 from findfn.training.pairs import Pair

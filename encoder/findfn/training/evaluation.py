@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from findfn.base.errors import FindfnError
 from findfn.encoder.encoder import Encoder
 from findfn.encoder.folder import ModelFolder
 from findfn.encoder.published import PublishedModel
@@ -20,8 +21,7 @@ from findfn.encoder.tokenizer import CodeInput
 from findfn.index.query import Query
 from findfn.index.settings import Settings
 from findfn.index.workspace import Workspace
-from findfn.parsing.errors import FindfnError
-from findfn.parsing.snippet import Snippet, extension_of
+from findfn.parsing.snippets.snippet import Snippet, extension_of
 from findfn.training import beir, codesearchnet
 from findfn.training.exam import Candidate, Exam
 from findfn.training.filters import report

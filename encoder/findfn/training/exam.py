@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from findfn.index.query import MAX_QUERY_LENGTH
-from findfn.parsing.snippet import Snippet
+from findfn.parsing.snippets.snippet import Snippet
 from findfn.training.filters import reason_to_drop
 
 

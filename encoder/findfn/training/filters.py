@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from findfn.parsing.snippet import Snippet
+from findfn.parsing.snippets.snippet import Snippet
 
 _FEWEST_TOKENS, _MOST_TOKENS = 3, 256
 _TOKEN = re.compile(r"\w+|[^\w\s]")

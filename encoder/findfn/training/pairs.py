@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
+from findfn.base.errors import SkippedFileError
+from findfn.base.worker import time_limit
 from findfn.encoder.readers import MethodText
-from findfn.index.worker import time_limit
 from findfn.parsing import docs
-from findfn.parsing.errors import SkippedFileError
 from findfn.parsing.files import parse_file
-from findfn.parsing.snippet import Snippet, first_method, sources_of
+from findfn.parsing.snippets.snippet import Snippet, first_method, sources_of
 from findfn.parsing.source import decode
 from findfn.parsing.unit import Kind, Unit
 from findfn.parsing.words import code_words, distinct_words

@@ -4,7 +4,7 @@ from typing import Any
 
 from transformers import AutoModel, AutoTokenizer
 
-from findfn.parsing.errors import FindfnError
+from findfn.base.errors import FindfnError
 
 
 def load_pretrained(name: str) -> tuple[Any, Any]:

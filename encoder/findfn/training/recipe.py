@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
+from findfn.base.errors import FindfnError
 from findfn.index.settings import whole_number
-from findfn.parsing.errors import FindfnError
 
 _LIMITS = {
     # The index stores a word's id in 16 bits.

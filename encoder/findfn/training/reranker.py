@@ -14,10 +14,10 @@ from rich.progress import track
 from torch import Tensor, nn
 from torch.nn import functional
 
+from findfn.base.errors import FindfnError
 from findfn.encoder import folder as files
 from findfn.encoder.passages import Passages
 from findfn.encoder.tokenizer import pad
-from findfn.parsing.errors import FindfnError
 from findfn.training.architectures.base import in_batch_loss
 from findfn.training.card import reranker_card
 from findfn.training.checkpoint import save

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
-from findfn.parsing.errors import FindfnError
+from findfn.base.errors import FindfnError
 
 Row = Mapping[str, Any]
 T = TypeVar("T")

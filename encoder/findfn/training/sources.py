@@ -15,8 +15,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from findfn.index.walk import walk
-from findfn.parsing.errors import FindfnError
+from findfn.base.errors import FindfnError
+from findfn.index.files.walk import walk
 
 BUNDLED_MANIFEST = Path(__file__).parent / "manifest.toml"
 

@@ -13,7 +13,7 @@ import numpy as np
 import torch
 from rich.console import Console
 
-from findfn.parsing.errors import FindfnError
+from findfn.base.errors import FindfnError
 from findfn.training.architectures import architecture_named
 from findfn.training.architectures.base import Architecture
 from findfn.training.batches import epoch_batches

@@ -6,9 +6,9 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
+from findfn.base.errors import FindfnError
+from findfn.base.pool import Pool, default_size
 from findfn.encoder.folder import require_empty
-from findfn.index.pool import Pool, default_size
-from findfn.parsing.errors import FindfnError
 from findfn.training.corpus import Project, collect_pairs, write_project
 from findfn.training.export import export
 from findfn.training.pairs import Pair

@@ -9,9 +9,9 @@ from typing import Self
 
 from pathspec import GitIgnoreSpec
 
+from findfn.base.errors import FindfnError
+from findfn.base.pool import default_size
 from findfn.encoder.folder import BUNDLED
-from findfn.index.pool import default_size
-from findfn.parsing.errors import FindfnError
 
 
 @dataclass(frozen=True)

@@ -10,27 +10,27 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from findfn.base.errors import FindfnError
+from findfn.base.pool import Pool
 from findfn.encoder.folder import ModelFolder
 from findfn.encoder.reranker import bundled_reranker
-from findfn.index.cache import prune_unused_stores, store_folder, version_of
-from findfn.index.catalog import Catalog, IndexedFile
-from findfn.index.explain import why_empty, why_left_out
-from findfn.index.graph import Graph
+from findfn.index.files.explain import why_empty, why_left_out
+from findfn.index.files.walk import is_within
+from findfn.index.files.watcher import Watcher
 from findfn.index.hit import ColumnUnit, Hit
-from findfn.index.inbox import Inbox
-from findfn.index.indexer import Indexer
+from findfn.index.indexing.inbox import Inbox
+from findfn.index.indexing.indexer import Indexer
 from findfn.index.model import Model
-from findfn.index.pool import Pool
 from findfn.index.query import Query
-from findfn.index.ranking import Ranker
-from findfn.index.searcher import Searcher
+from findfn.index.search.ranking import Ranker
+from findfn.index.search.searcher import Searcher
 from findfn.index.settings import Settings
-from findfn.index.shelf import Shelf
 from findfn.index.status import PathStatus, Status
-from findfn.index.store import Store
-from findfn.index.walk import is_within
-from findfn.index.watcher import Watcher
-from findfn.parsing.errors import FindfnError
+from findfn.index.storage.cache import prune_unused_stores, store_folder, version_of
+from findfn.index.storage.catalog import Catalog, IndexedFile
+from findfn.index.storage.shelf import Shelf
+from findfn.index.storage.store import Store
+from findfn.index.vectors.graph import Graph
 from findfn.parsing.unit import KIND_NAMES
 
 _log = logging.getLogger(__name__)

@@ -4,8 +4,8 @@ import json
 from argparse import Namespace
 from typing import Any
 
+from findfn.base.logs import printable
 from findfn.encoder.folder import BUNDLED
-from findfn.index.logs import printable
 from findfn.index.query import Query
 from findfn.training import evaluation
 from findfn.training.filters import report

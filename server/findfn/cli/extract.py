@@ -7,12 +7,12 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from findfn.base.errors import FindfnError, SkippedFileError
+from findfn.base.pool import Crash, Pool
+from findfn.base.worker import time_limit
 from findfn.index.hit import cell_json, range_json
-from findfn.index.pool import Crash, Pool
 from findfn.index.query import Query
 from findfn.index.settings import Settings
-from findfn.index.worker import time_limit
-from findfn.parsing.errors import FindfnError, SkippedFileError
 from findfn.parsing.files import parse_file
 from findfn.parsing.unit import KIND_NAMES
 

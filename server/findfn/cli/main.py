@@ -8,9 +8,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
+from findfn.base.errors import FindfnError
+from findfn.base.logs import log_printably, printable
 from findfn.cli import VERSION
-from findfn.index.logs import log_printably, printable
-from findfn.parsing.errors import FindfnError
 
 
 class _Parser(argparse.ArgumentParser):

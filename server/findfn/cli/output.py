@@ -5,8 +5,8 @@ import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from findfn.base.logs import printable
 from findfn.index.hit import Hit
-from findfn.index.logs import printable
 from findfn.index.status import PathStatus, Status, counted
 from findfn.index.workspace import Workspace
 

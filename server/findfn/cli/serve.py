@@ -3,8 +3,8 @@
 import gc
 from argparse import Namespace
 
+from findfn.base import pool
 from findfn.cli import VERSION
-from findfn.index import pool
 
 
 def serve(_: Namespace) -> None:

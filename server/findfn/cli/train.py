@@ -4,8 +4,8 @@ from argparse import Namespace
 from dataclasses import fields
 from importlib.util import find_spec
 
-from findfn.index.logs import printable
-from findfn.parsing.errors import FindfnError
+from findfn.base.errors import FindfnError
+from findfn.base.logs import printable
 
 
 def corpus(args: Namespace) -> None:

@@ -7,11 +7,11 @@ import re
 from argparse import Namespace
 from pathlib import Path
 
+from findfn.base.errors import FindfnError
 from findfn.cli import output
 from findfn.index.query import Query
 from findfn.index.settings import Settings
 from findfn.index.workspace import Workspace, is_too_wide
-from findfn.parsing.errors import FindfnError
 
 
 def search(args: Namespace) -> None:

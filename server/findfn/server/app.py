@@ -12,8 +12,8 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
+from findfn.base.errors import FindfnError
 from findfn.index.hit import ColumnUnit
-from findfn.parsing.errors import FindfnError
 from findfn.server.params import as_mapping
 from findfn.server.process import exit_with
 from findfn.server.progress import Reporter

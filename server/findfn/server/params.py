@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from findfn.base.errors import FindfnError
 from findfn.index.settings import whole_number
-from findfn.parsing.errors import FindfnError
 
 _MAX_POSITION = 2**31 - 1
 

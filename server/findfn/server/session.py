@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from findfn.base.errors import FindfnError
 from findfn.index.hit import ColumnUnit, Hit
 from findfn.index.query import Query
 from findfn.index.settings import Settings
 from findfn.index.status import Status
 from findfn.index.workspace import Workspace, is_too_wide
-from findfn.parsing.errors import FindfnError
 from findfn.server.params import parse_position
 from findfn.server.uris import Folders, path_of, untitled_name
 

@@ -2,9 +2,9 @@
 
 import re
 
+from findfn.base.memo import memoised
 from findfn.parsing.formats.secret_values import SecretFinder
 from findfn.parsing.formats.table import Format
-from findfn.parsing.memo import memoised
 
 # Switches, version ranges, and references to a secret that is kept elsewhere.
 _NO_SECRET = re.compile(

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import Any
 
-from findfn.parsing.errors import SkippedFileError
+from findfn.base.errors import SkippedFileError
 from findfn.parsing.extract import extract_units
 from findfn.parsing.file_types import file_name_for, type_named
 from findfn.parsing.formats.embedded import Host

@@ -2,7 +2,7 @@
 
 import re
 
-from findfn.parsing.memo import memoised
+from findfn.base.memo import memoised
 from findfn.parsing.words import split_words
 
 # Every such key has one of these in it, in some letter case.

@@ -3,7 +3,7 @@
 from pkgutil import resolve_name
 from typing import Any
 
-from findfn.parsing.errors import FindfnError
+from findfn.base.errors import FindfnError
 from findfn.training.architectures.base import Architecture
 from findfn.training.recipe import Recipe, check_option, flag
 

@@ -8,10 +8,10 @@ from tokenizers import Tokenizer, models, pre_tokenizers, trainers
 from torch import Tensor, nn
 from torch.nn import functional
 
+from findfn.base.memo import memoised
 from findfn.encoder.readers import QUERY_TOKENIZER, TOKENIZER, SubwordReader, spell_out
 from findfn.encoder.tokenizer import PADDING
-from findfn.parsing.memo import memoised
-from findfn.parsing.snippet import Snippet
+from findfn.parsing.snippets.snippet import Snippet
 from findfn.training.architectures.base import Architecture
 from findfn.training.architectures.layers import (
     DROPOUT,

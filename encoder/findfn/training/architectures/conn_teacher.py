@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.progress import track
 from torch import Tensor
 
-from findfn.parsing.errors import FindfnError
+from findfn.base.errors import FindfnError
 from findfn.training.pretrained import load_pretrained
 
 _BATCH = 256

@@ -8,9 +8,9 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from findfn.base.errors import FindfnError
 from findfn.encoder.graph_reader import CODE_LENGTH, FIRST_POSITION, NODE_POSITION
 from findfn.encoder.readers import TOKENIZER
-from findfn.parsing.errors import FindfnError
 from findfn.training.architectures.base import Architecture
 from findfn.training.architectures.layers import DROPOUT, TransformerLayer, attention_penalty
 from findfn.training.dataset import Pairs

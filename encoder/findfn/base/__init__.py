@@ -1,0 +1,1 @@
+"""What every other package may need: errors, worker processes and small helpers."""

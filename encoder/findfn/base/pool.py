@@ -1,0 +1,170 @@
+"""Worker processes in which a crash or a hang costs one file.
+
+`multiprocessing` does not serve: its children import from the working directory, which is the
+user's workspace, and one dead child breaks its whole pool.
+"""
+
+import os
+import pickle
+import queue
+import signal
+import subprocess
+import sys
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from findfn.base import worker
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_ATTEMPTS = 3
+_ITEMS_THAT_GROW = 200
+# Signals that no parser brings on itself. Windows lacks some.
+_KILLED = {
+    -each
+    for each in signal.Signals
+    if each.name in ("SIGKILL", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGALRM")
+}
+_early: list[subprocess.Popen[bytes]] = []
+
+
+class Crash(NamedTuple):
+    """Stands in for the result of an item that ended its worker."""
+
+    reason: str
+
+
+def default_size() -> int:
+    return min(os.cpu_count() or 1, 4)
+
+
+def start_early() -> None:
+    """Start polite workers for the next pool. They load their libraries as the caller loads its."""
+    _early.extend(_spawn(is_polite=True) for _ in range(min(2, default_size())))
+
+
+def _spawn(is_polite: bool) -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", worker.__name__, *[worker.POLITE] * is_polite],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        # Anywhere but the workspace, which an empty entry in PYTHONPATH would expose.
+        cwd=Path(sys.executable).anchor,
+        env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
+    )
+
+
+class Pool:
+    def __init__(self, size: int, is_polite: bool = False) -> None:
+        """Polite workers run at low priority, for good. That suits work that nobody waits for."""
+        self.size = size
+        self._threads = ThreadPoolExecutor(size, "findfn-pool")
+        self._started_early = min(size, len(_early))
+        self._workers = [_Worker(is_polite) for _ in range(size)]
+        # Last in, first out: light work keeps to the one worker that is warm.
+        self._free: queue.LifoQueue[_Worker] = queue.LifoQueue()
+        for each in reversed(self._workers):
+            self._free.put(each)
+        while _early:
+            _Worker(is_polite).stop()
+
+    def submit(
+        self, function: Callable[[list[Item]], list[Result]], items: list[Item]
+    ) -> Future[list[Result | Crash]]:
+        """Run `function(items)`, which returns one result for each item, in a worker."""
+        return self._threads.submit(self._run, function, items)
+
+    def prepare(self, function: Callable[[list[Item]], list[Result]]) -> None:
+        """Let the workers that already run load what `function` needs, by a call with no items."""
+        for _ in range(self._started_early):
+            self.submit(function, [])
+
+    def rest(self, function: Callable[[list[Item]], list[Result]]) -> None:
+        """Free memory: keep one worker, and a new one if it has grown or gone. No work may be pending."""
+        for rank, each in enumerate(reversed(list(self._free.queue))):
+            if rank:
+                each.stop()
+            elif each.items > _ITEMS_THAT_GROW or not each.is_running:
+                each.stop()
+                self.submit(function, [])
+
+    def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for each in self._workers:
+            each.closed = True
+            each.stop()
+
+    def _run(
+        self, function: Callable[[list[Item]], list[Result]], items: list[Item]
+    ) -> list[Result | Crash]:
+        process = self._free.get()
+        try:
+            return _isolate(process, function, items)
+        finally:
+            self._free.put(process)
+
+
+class _DiedError(Exception):
+    def __init__(self, status: int, had_waited: bool) -> None:
+        self.status = status
+        # What ends a worker that has waited for work may have struck before the work came.
+        self.blames_items = status == worker.TIMED_OUT or not (had_waited or status in _KILLED)
+
+
+class _Worker:
+    def __init__(self, is_polite: bool) -> None:
+        self.closed = False
+        self._is_polite = is_polite
+        # How many the process has been given.
+        self.items = 0
+        self._process = _early.pop() if _early else None
+
+    @property
+    def is_running(self) -> bool:
+        return self._process is not None and self._process.poll() is None
+
+    def call(self, function: Callable[[list[Item]], Result], items: list[Item]) -> Result:
+        if self.closed:
+            raise RuntimeError("the pool is closed")
+        if not (had_waited := self.is_running):
+            self.stop()
+        process = self._process = self._process or _spawn(self._is_polite)
+        self.items += len(items)
+        assert process.stdin and process.stdout
+        try:
+            pickle.dump((function, items), process.stdin, pickle.HIGHEST_PROTOCOL)
+            process.stdin.flush()
+            result: Result = pickle.load(process.stdout)
+        except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+            status = process.wait()
+            self.stop()
+            raise _DiedError(status, had_waited) from None
+        if isinstance(result, Exception):
+            raise result
+        return result
+
+    def stop(self) -> None:
+        process, self._process, self.items = self._process, None, 0
+        if process:
+            with suppress(OSError), process:
+                process.kill()
+
+
+def _isolate(
+    process: _Worker, function: Callable[[list[Item]], list[Result]], items: list[Item]
+) -> list[Result | Crash]:
+    """Run a batch. If the worker dies, run its items alone to find the one at fault."""
+    for _ in range(_ATTEMPTS):
+        try:
+            return list(process.call(function, items))
+        except _DiedError as death:
+            status = death.status
+            if death.blames_items:
+                break
+    if len(items) == 1:
+        return [Crash("parser timed out" if status == worker.TIMED_OUT else "parser crashed")]
+    return [result for item in items for result in _isolate(process, function, [item])]

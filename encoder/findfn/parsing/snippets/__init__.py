@@ -1,0 +1,1 @@
+"""Code apart from its file, and its data flow, for the published systems."""

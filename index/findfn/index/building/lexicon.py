@@ -1,0 +1,100 @@
+"""Numbers for the words that a worker meets. Each is stemmed and cut into pieces only once.
+
+Words travel as strings of packed numbers, which join quickly and which numpy reads as they are.
+"""
+
+import struct
+from array import array
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from findfn.base.memo import memoised
+from findfn.encoder.tokenizer import PADDING, Tokenizer, place_words
+from findfn.index.building.ragged import Runs
+from findfn.index.storage.terms import stem_term
+from findfn.parsing.words import (
+    KEYWORDS,
+    LINE_END,
+    identifier_words,
+    identifiers,
+    is_content,
+    split_words,
+)
+
+WORD_BYTES = 4
+# `LINE_END` has the number 0, and is one piece: padding.
+PACKED_LINE_END = bytes(WORD_BYTES)
+_pack = struct.Struct("I").pack
+
+
+class Lexicon:
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self._tokenizer = tokenizer
+        self._numbers = {LINE_END: PACKED_LINE_END}
+        self._terms, self._is_content = array("I", [0]), array("B", [False])
+        self._starts, self._sizes, self._pieces = array("q", [0]), array("q", [1]), array("H")
+        self._pieces.append(PADDING)
+        self._identifier = memoised(self._read_identifier)
+        self._part = memoised(self._read_part)
+        self._plain = memoised(self._read_text)
+        self.name = memoised(self._read_name)
+        self.place = memoised(self._read_place)
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def code(self, code: bytes) -> bytes:
+        """As `code_words`."""
+        return b"".join(map(self._identifier, identifiers(code)))
+
+    def prose(self, text: str) -> bytes:
+        """As `split_words`. `name` does the same for a text that may come again."""
+        if text.isascii():
+            return b"".join(map(self._plain, text.split()))
+        return self._read_text(text)
+
+    def terms(self, words: Runs) -> NDArray[np.uint32]:
+        terms: NDArray[np.uint32] = np.asarray(self._terms)[words.values]
+        return terms
+
+    def content(self, words: Runs) -> Runs:
+        return words.where(np.frombuffer(self._is_content, bool)[words.values])
+
+    def pieces(self, words: Runs) -> Runs:
+        return words.expanded(*map(np.asarray, (self._starts, self._sizes, self._pieces)))
+
+    def _read_text(self, text: str) -> bytes:
+        return self._packed(split_words(text))
+
+    def _read_place(self, path_and_container: tuple[str, str]) -> bytes:
+        return self._packed(place_words(*path_and_container))
+
+    # Long names are rarely seen twice, but their parts are.
+
+    def _read_name(self, name: str) -> bytes:
+        if name.isascii():
+            return b"".join(map(self._plain, name.replace(".", "_").split("_")))
+        return self._read_text(name)
+
+    def _read_identifier(self, identifier: bytes) -> bytes:
+        if identifier in KEYWORDS or not identifier.isascii() or identifier == b";":
+            return self._packed(identifier_words(identifier))
+        return b"".join(map(self._part, identifier.split(b"_")))
+
+    def _read_part(self, part: bytes) -> bytes:
+        return self._packed(filter(is_content, split_words(part.decode())))
+
+    def _packed(self, words: Iterable[str]) -> bytes:
+        return b"".join([self._numbers.get(word) or self._add(word) for word in words])
+
+    def _add(self, word: str) -> bytes:
+        number = self._numbers[word] = _pack(len(self._numbers))
+        pieces = self._tokenizer.pieces(word)
+        self._terms.append(stem_term(word))
+        self._is_content.append(is_content(word))
+        self._starts.append(len(self._pieces))
+        self._sizes.append(len(pieces))
+        self._pieces.extend(pieces)
+        return number

@@ -1,0 +1,1 @@
+"""Which files belong in the index, and when they change."""

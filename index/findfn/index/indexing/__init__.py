@@ -1,0 +1,1 @@
+"""Keep the index true to the files."""

@@ -1,0 +1,52 @@
+"""A query's text as the rankers read it."""
+
+import re
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from findfn.index.model import Model
+from findfn.index.search.lexical import MAX_WORDS, Lexical, bm25, corrections
+from findfn.index.storage.catalog import Catalog
+from findfn.index.storage.terms import word_term
+from findfn.parsing.words import content_words, split_words
+
+
+@dataclass
+class Reading:
+    text: str
+    vector: NDArray[np.float32]
+    words: list[str]
+    lexical: Lexical
+    # The model's ids for `words`, with each one's share of attention and of rarity.
+    ids: NDArray[np.intp]
+    weights: NDArray[np.float32]
+
+    @classmethod
+    def of(cls, text: str, model: Model, catalog: Catalog) -> Self:
+        tokenizer = model.words.tokenizer
+        words = split_words(text)
+        fixed = corrections(catalog, [word for word in words if len(tokenizer.word(word)) != 1])
+        if fixed:
+            text = " ".join(fixed.get(word, word) for word in words)
+        by_stem = {word_term(word): word for word in content_words(text) or words}
+        words = list(by_stem.values())[:MAX_WORDS]
+        lexical = bm25(catalog, words)
+        vector, attention = model.words.embed_query(text)
+        if model.embedder:
+            vector = model.embed_query(text)
+
+        pieces = [
+            (piece, attention.get(piece, 0), rarity / len(tokenizer.word(word)))
+            for word, rarity in zip(words, lexical.rarity, strict=True)
+            for piece in tokenizer.word(word)
+        ]
+        table = np.array(pieces[:MAX_WORDS] or [(1, 0, 0)], np.float32)
+        weights = table[:, 1:].T / (table[:, 1:].sum(0)[:, None] + 1e-9)
+        return cls(text, vector, words, lexical, table[:, 0].astype(np.intp), weights)
+
+    @property
+    def is_identifier(self) -> bool:
+        return re.fullmatch(r"\S+", self.text) is not None

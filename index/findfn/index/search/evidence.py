@@ -1,0 +1,201 @@
+"""What is known for and against each candidate, as named columns for the learned ranker."""
+
+import re
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from findfn.index.search.analysis import Reading
+from findfn.index.search.kinds import kind_evidence
+from findfn.index.search.matching import Matches
+from findfn.index.storage.catalog import Catalog
+from findfn.index.storage.postings import Slots
+from findfn.index.storage.record import Details
+from findfn.index.storage.terms import letters_of
+from findfn.index.vectors.neighbours import Scores
+
+Columns = dict[str, NDArray[Any]]
+
+_FILE_NEIGHBOURS = 20
+# A name with more callers than this is too common to say whom they mean.
+_MAX_CALLERS = 40
+_KEPT_FOR_FINALISTS = (
+    "scores: cosine",
+    "scores: query size",
+    "scores: query is an identifier",
+    "the method: has a summary",
+    "the method: words",
+    "its file: file's size",
+    "its kind: is a type",
+    "its kind: is a value",
+    "its kind: is a block",
+)
+_CONSTRUCTOR = re.compile(r"__init__|__construct|constructor|initialize|new")
+
+
+def gather(
+    catalog: Catalog, reading: Reading, slots: Slots, first_scores: Scores, matches: Matches
+) -> Columns:
+    """Each name starts with its kind of evidence."""
+    details = [catalog.details(slot) for slot in slots]
+    lexical = reading.lexical
+    scores = {
+        "first stage": first_scores,
+        "cosine": catalog.cosines(slots, reading.vector),
+        "bm25": lexical.scores[slots] / (lexical.rarity.sum() + 1e-9),
+        "words held": _coverage(reading, lexical.held[slots]),
+    }
+    query = {
+        "query size": np.log1p(len(reading.words)),
+        "query is an identifier": reading.is_identifier,
+        "query words present": lexical.is_present.sum() / max(1, len(reading.words)),
+    }
+    words = {**matches.features(), "name's letters": _letter_overlap(reading.text, details)}
+    kinds: dict[str, Columns] = {
+        "scores": {
+            **_with_gaps(scores, "first stage", "cosine", "bm25"),
+            **{name: np.full(len(slots), value) for name, value in query.items()},
+        },
+        "word by word": _with_gaps(words, "all by attention", "head by rarity", "best lines"),
+        "the method": _of_the_method(catalog, slots, details),
+        "its kind": kind_evidence(
+            reading.text, details, [catalog.owner(s).language for s in slots]
+        ),
+        "its file": {
+            **_of_the_file(catalog, reading, slots),
+            **_of_the_nesting(catalog, slots, details, first_scores),
+        },
+        "callers and callees": _of_the_calls(catalog, reading, slots, first_scores),
+    }
+    return {
+        f"{kind}: {name}": column for kind, some in kinds.items() for name, column in some.items()
+    }
+
+
+def gather_final(evidence: Columns, scores: Scores, cosines: Scores) -> Columns:
+    """For the finalists: their earlier evidence and scores, and the reranker's cosines."""
+    new = {"shortlist score": scores, "reranker": cosines}
+    return _with_gaps(new, *new) | {name: evidence[name] for name in _KEPT_FOR_FINALISTS}
+
+
+def _with_gaps(columns: Columns, *names: str) -> Columns:
+    return columns | {
+        f"{name} behind the best": columns[name].max() - columns[name] for name in names
+    }
+
+
+def _of_the_method(catalog: Catalog, slots: Slots, details: list[Details]) -> Columns:
+    rows = [
+        (
+            np.log1p(method.range.end.line - method.name_range.start.line),
+            bool(method.summary),
+            method.name == method.container or bool(_CONSTRUCTOR.fullmatch(method.name)),
+            method.name.startswith(("_", "#")) or "private " in method.signature,
+        )
+        for method in details
+    ]
+    names = ("lines", "has a summary", "is a constructor", "is private")
+    return {
+        **dict(zip(names, np.array(rows).T, strict=True)),
+        "words": np.log1p(catalog["length"][slots]),
+        "has a body": catalog["has_body"][slots],
+    }
+
+
+def _of_the_file(catalog: Catalog, reading: Reading, slots: Slots) -> Columns:
+    """How well the methods around it match."""
+    files = [catalog.owner(slot).slots for slot in slots]
+    steps = np.arange(1, _FILE_NEIGHBOURS + 1)
+    around = slots[:, None] + np.concatenate([-steps, steps])
+    bounds = np.array([(file.start, file.stop) for file in files])
+    inside = (around >= bounds[:, :1]) & (around < bounds[:, 1:])
+    around = np.where(inside, around, slots[:, None])
+    distinct, back = np.unique(around, return_inverse=True)
+    cosines = catalog.cosines(distinct, reading.vector)[back].reshape(around.shape) * inside
+    lexical = reading.lexical
+    return {
+        "file's best cosine": cosines.max(1),
+        "file's mean cosine": cosines.sum(1) / (inside.sum(1) + 1),
+        "file's best bm25": (lexical.scores[around] * inside).max(1)
+        / (lexical.rarity.sum() + 1e-9),
+        "file's words held": _coverage(reading, np.bitwise_or.reduce(lexical.held[around], 1)),
+        "file's size": np.log1p(inside.sum(1)),
+    }
+
+
+def _of_the_nesting(
+    catalog: Catalog, slots: Slots, details: list[Details], first_scores: Scores
+) -> Columns:
+    """A type matches when one of its methods does, and a method when its type does."""
+    rows = [
+        (catalog.owner(slot).slots.start, unit.range.start.line, unit.range.end.line)
+        for slot, unit in zip(slots, details, strict=True)
+    ]
+    file, start, end = np.array(rows).T
+    together = (file[:, None] == file) & ~np.eye(len(slots), dtype=bool)
+    holds = together & (start[:, None] <= start) & (end <= end[:, None])
+    standing = first_scores - first_scores.min()
+    return {
+        "best candidate inside it": (holds * standing).max(1),
+        "best candidate around it": (holds * standing[:, None]).max(0),
+        "candidates inside it": np.log1p(holds.sum(1)),
+        "candidates beside it": np.log1p(together.sum(1)),
+    }
+
+
+def _of_the_calls(
+    catalog: Catalog, reading: Reading, slots: Slots, first_scores: Scores
+) -> Columns:
+    """Calls are known by name alone, which is right often enough to count as evidence."""
+    lexical, call_terms = reading.lexical, catalog["call_term"][slots]
+    # Candidates often share a name, and a common name has very many callers.
+    names, name_of = np.unique(call_terms, return_inverse=True)
+    callers, called = catalog.terms.find_any(names)
+    is_alive = catalog["alive"][callers]
+    callers, called = callers[is_alive], called[is_alive]
+    counts = np.bincount(called, minlength=len(names))
+    recursive = np.zeros(len(slots), bool)
+    is_candidate = np.zeros(len(lexical.held), bool)
+    is_candidate[slots] = True
+    inner = np.flatnonzero(is_candidate[callers])
+    rows, columns = np.nonzero(callers[inner, None] == slots)
+    recursive[columns[called[inner[rows]] == name_of[columns]]] = True
+    caller_counts = counts[name_of] - recursive
+
+    is_rare = (counts <= _MAX_CALLERS + 1)[called]
+    callers, called = callers[is_rare], called[is_rare]
+    # A row for each candidate, and a column for each call.
+    is_caller = (name_of[:, None] == called) & (slots[:, None] != callers)
+    is_caller[caller_counts > _MAX_CALLERS] = False
+    caller_bm25 = (is_caller * lexical.scores[callers]).max(1, initial=0)
+    held = lexical.held[slots] | np.bitwise_or.reduce(is_caller * lexical.held[callers], 1)
+    calls = (slots[:, None] == callers).astype(np.float32) @ is_caller.T > 0
+    standing = first_scores - first_scores.min()
+    return {
+        "callers": np.log1p(caller_counts),
+        "callers' best bm25": caller_bm25 / (lexical.rarity.sum() + 1e-9),
+        "words held with callers": _coverage(reading, held),
+        "best candidate that calls it": (calls * standing[:, None]).max(0),
+        "best candidate that it calls": (calls * standing).max(1),
+        "candidates of the same name": np.log((call_terms[:, None] == call_terms).sum(1)),
+    }
+
+
+def _coverage(reading: Reading, held: NDArray[np.uint32]) -> Scores:
+    rarity = reading.lexical.rarity * reading.lexical.is_present
+    bits = held[:, None] >> np.arange(len(rarity), dtype=np.uint32) & 1
+    coverage: Scores = bits @ rarity / (rarity.sum() + 1e-9)
+    return coverage
+
+
+def _letter_overlap(text: str, details: list[Details]) -> Scores:
+    """Shared runs of three letters, which survive abbreviations and other word breaks."""
+
+    def runs(name: str) -> set[str]:
+        letters = letters_of(name)
+        return {letters[at : at + 3] for at in range(len(letters) - 2)}
+
+    wanted = runs(text)
+    names = [runs(method.name) for method in details]
+    return np.array([len(wanted & name) / (len(wanted | name) or 1) for name in names], np.float32)

@@ -1,0 +1,1 @@
+"""The stored form of the index, which a search reads in place."""

@@ -1,0 +1,58 @@
+"""The terms of the lexical index: 32-bit hashes that every process agrees on.
+
+Most are stemmed words. A unit also has terms for its whole name, and for each name it calls.
+"""
+
+import threading
+import zlib
+
+import Stemmer
+
+from findfn.base.memo import memoised
+from findfn.parsing.words import split_words, without_accents
+
+MAX_COUNT = 63
+
+_stemmer = Stemmer.Stemmer("english", 0)
+_stemming = threading.Lock()
+
+
+def stem_term(word: str) -> int:
+    with _stemming:
+        stem: str = _stemmer.stemWord(without_accents(word))
+    # Programmers coin verbs such as `slugify` and `stringify`, which the stemmer does not undo.
+    return _hash(stem.removesuffix("ifi") if len(stem) > 6 else stem)
+
+
+word_term = memoised(stem_term)
+
+
+def name_terms(container: str, name: str) -> tuple[int, int, int]:
+    """A term for a whole name, one for it after its container, and one for its very spelling."""
+    plain = letters_term(name)
+    return plain, letters_term(f"{container}_{name}") if container else plain, spelling_term(name)
+
+
+def letters_term(name: str) -> int:
+    """The same however the name is cased or joined."""
+    return _hash(f"={letters_of(name) or name}")
+
+
+def spelling_term(name: str) -> int:
+    return _hash(f"'{name.replace(' ', '')}")
+
+
+@memoised
+def call_term(call: str) -> int:
+    """The term of the methods that call `name`, or `Class.name`."""
+    return _hash(f"({call.rpartition('.')[2]}")
+
+
+def letters_of(name: str) -> str:
+    if name.isascii() and (not name or name.isidentifier()):
+        return name.replace("_", "").lower()
+    return without_accents("".join(split_words(name)))
+
+
+def _hash(text: str) -> int:
+    return zlib.crc32(text.encode(errors="replace"))

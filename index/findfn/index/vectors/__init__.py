@@ -1,0 +1,1 @@
+"""Nearest neighbours, through hnswlib or by exact scan."""
