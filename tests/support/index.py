@@ -1,6 +1,7 @@
 """Workspaces in the test's own process, with real workers and the bundled model."""
 
 from contextlib import contextmanager
+from pathlib import Path
 
 from findfn.index.query import Query
 from findfn.index.settings import Settings
@@ -21,14 +22,19 @@ def search(workspace, text, **params):
 
 def contents(workspace, kinds=("method",)):
     """`path:name` of every method, read without a search, which would check the files itself."""
-    catalog = workspace._parts.catalog
-    with catalog.lock:
-        return sorted(
-            f"{entry.path}:{catalog.details(slot).name}"
-            for entry in catalog.files.values()
-            for slot in range(entry.slots.start, entry.slots.stop)
-            if catalog.details(slot).kind in kinds
-        )
+    view = workspace.view()
+    return sorted(
+        f"{path_from_root(workspace, entry)}:{unit.name}"
+        for entry in view.files()
+        for unit in map(view.details, entry.ids)
+        if unit.kind in kinds
+    )
+
+
+def path_from_root(workspace, entry):
+    file = Path(entry.file)
+    roots = sorted(filter(file.is_relative_to, workspace.roots))
+    return file.relative_to(roots[-1]).as_posix() if roots else entry.version.path
 
 
 def check_search(root, files, text, expected, **params):

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from findfn.index.storage.record import Details
+from findfn.index.storage.contents import Details
 from findfn.parsing.unit import Span
 
 ColumnUnit = Literal["utf8", "utf16", "utf32"]

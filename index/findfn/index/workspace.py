@@ -5,45 +5,28 @@ import os
 import threading
 from collections import Counter
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+import numpy as np
+
 from findfn.base.errors import FindfnError
-from findfn.base.pool import Pool
-from findfn.encoder.folder import ModelFolder
 from findfn.encoder.reranker import bundled_reranker
 from findfn.index.files.explain import why_empty, why_left_out
-from findfn.index.files.walk import is_within
+from findfn.index.files.walk import is_within, walk
 from findfn.index.files.watcher import Watcher
 from findfn.index.hit import ColumnUnit, Hit
 from findfn.index.indexing.inbox import Inbox
-from findfn.index.indexing.indexer import Indexer
-from findfn.index.model import Model
+from findfn.index.machinery import Machinery
 from findfn.index.query import Query
-from findfn.index.search.ranking import Ranker
 from findfn.index.search.searcher import Searcher
 from findfn.index.settings import Settings
 from findfn.index.status import PathStatus, Status
-from findfn.index.storage.cache import prune_unused_stores, store_folder, version_of
-from findfn.index.storage.catalog import Catalog, IndexedFile
-from findfn.index.storage.shelf import Shelf
-from findfn.index.storage.store import Store
-from findfn.index.vectors.graph import Graph
-from findfn.parsing.unit import KIND_NAMES
+from findfn.index.storage.view import IndexedFile, View
+from findfn.parsing.unit import KIND_NAMES, Kind
 
 _log = logging.getLogger(__name__)
-# Kept for the next workspace, which opens whenever a setting or a folder changes.
-_last_model: dict[tuple[Path, str], Model] = {}
-
-
-@dataclass
-class _Parts:
-    catalog: Catalog
-    graph: Graph
-    indexer: Indexer
-    searcher: Searcher
+_SCAN_SECONDS = 2
 
 
 def is_too_wide(root: Path) -> bool:
@@ -53,17 +36,7 @@ def is_too_wide(root: Path) -> bool:
 
 def _is_worth_searching(entry: IndexedFile) -> bool:
     """A rule that hides everything else does not keep an index from being empty."""
-    return entry.slots.stop > entry.slots.start and os.path.basename(entry.file) != ".gitignore"
-
-
-def _load(folder: ModelFolder) -> Model:
-    key = folder.path, folder.fingerprint
-    if (model := _last_model.get(key)) is None:
-        model = Model(folder)
-        model.embed_query("a trial run")
-        _last_model.clear()
-        _last_model[key] = model
-    return model
+    return bool(entry.ids) and os.path.basename(entry.file) != ".gitignore"
 
 
 class Workspace:
@@ -84,7 +57,7 @@ class Workspace:
         self.roots, self.settings = list(dict.fromkeys(roots)), settings
         self.inbox = Inbox(on_stir)
         self._watch, self._fill_graph = watch, fill_graph
-        self._parts: _Parts | None = None
+        self._parts: Machinery | None = None
         # Why the folders gave nothing, as of which scan. Finding out walks them.
         self._emptiness = (-1, "")
         self._opened = threading.Event()
@@ -102,12 +75,12 @@ class Workspace:
         self._thread.join(seconds)
 
     def search(self, query: Query) -> list[Hit]:
-        return self.searcher().search(query)
+        return self._listed(lambda: self.searcher().search(query))
 
     def similar(
         self, file: str, line: int, column: int | None, unit: ColumnUnit, query: Query
     ) -> list[Hit]:
-        return self.searcher().similar(file, line, column, unit, query)
+        return self._listed(lambda: self.searcher().similar(file, line, column, unit, query))
 
     def wait_until_ready(self, seconds: float | None = None, with_graph: bool = False) -> bool:
         """False if the time ran out. Raises the error that stopped indexing, if one did."""
@@ -117,7 +90,7 @@ class Workspace:
 
     def reread(self) -> None:
         """Read every file again, trusting no stamp."""
-        files = list(self._parts.catalog.files) if self._parts else []
+        files = self._parts.catalog.files() if self._parts else []
         self.inbox.changed([*map(str, self.roots), *files], urgent=False)
 
     @property
@@ -129,41 +102,60 @@ class Workspace:
         state = "error" if self.inbox.error else "indexing" if self.inbox.is_busy else "ready"
         status = Status(state, self.inbox.error, embedded=self.embedded)
         if parts := self._parts:
-            with parts.catalog.lock:
-                status.skipped = dict(parts.catalog.skipped)
-                status.files = len(parts.catalog.files) - len(status.skipped)
-                status.methods, status.units = parts.catalog.methods, parts.catalog.units
-                status.graph_pending = parts.graph.pending()
-                is_empty = not any(map(_is_worth_searching, parts.catalog.files.values()))
+            status.files, status.skipped = parts.catalog.census()
+            view = parts.catalog.view()
+            status.methods = int(np.count_nonzero(view.alive & (view.kind == Kind.METHOD)))
+            status.units, status.graph_pending = view.units, parts.graph.pending(view)
             status.files_pending = len(parts.indexer.unfinished)
-            if state == "ready" and is_empty:
+            if state == "ready" and not any(map(_is_worth_searching, view.files())):
                 status.message = self._why_empty(status, parts.indexer.scans)
         return status
 
     def status_of(self, path: str) -> PathStatus:
         """Of a file or a folder. Links below the root are not resolved in `path`."""
         self.wait_until_ready()
-        assert self._parts
-        catalog = self._parts.catalog
-        with catalog.lock:
-            if reason := catalog.skipped.get(path):
-                return PathStatus(reason=reason)
-            entries = [
-                entry
-                for file, entry in catalog.files.items()
-                if not entry.skipped and is_within(file, [path])
-            ]
-            kinds = Counter(kind for e in entries for kind in catalog["kind"][e.slots].tolist())
+        if reason := self.status().skipped.get(path):
+            return PathStatus(reason=reason)
+        view = self.view()
+        entries = [e for e in view.files() if not e.version.skipped and is_within(e.file, [path])]
+        kinds = Counter(kind for e in entries for kind in view.kind[e.ids].tolist())
         if entries:
             return PathStatus("", len(entries), {KIND_NAMES[k]: kinds[k] for k in sorted(kinds)})
         return PathStatus(reason=self._why_left_out(path))
 
+    def view(self) -> View:
+        """All that is indexed at this moment."""
+        return self._machinery().catalog.view()
+
     def searcher(self) -> Searcher:
+        return self._machinery().searcher
+
+    def prepare(self, query: Query) -> None:
+        """Load in the background what a first search would wait for."""
+        if query.text and query.ranker == "hybrid":
+            bundled_reranker().expect(query.subject)
+
+    def _machinery(self) -> Machinery:
         """Waits for the model to load."""
         self._opened.wait()
         self._raise_error()
         assert self._parts
-        return self._parts.searcher
+        return self._parts
+
+    def _listed(self, find: Callable[[], list[Hit]]) -> list[Hit]:
+        """Until the first scan ends, the index may hold files that are now ignored or excluded."""
+        was_scanned = self.inbox.is_scanned
+        hits = find()
+        if was_scanned or not hits:
+            return hits
+        files = {hit.file for hit in hits}
+        listed = {
+            file for root in self.roots for file in walk(root, files, self.settings.exclude).files
+        }
+        if left_out := files - listed - self.inbox.buffers.keys():
+            self.inbox.wait_for_scan(_SCAN_SECONDS)
+            hits = [hit for hit in find() if self.inbox.is_scanned or hit.file in files - left_out]
+        return hits
 
     def _why_left_out(self, path: str) -> str:
         holders = filter(Path(path).is_relative_to, self.roots)
@@ -186,7 +178,9 @@ class Workspace:
     def _run(self) -> None:
         watcher = Watcher(self.roots, self.inbox.suspect) if self._watch and self.roots else None
         try:
-            self._parts = self._open(watcher)
+            self._parts = Machinery(
+                self.roots, self.settings, self.inbox, watcher, self._watch, self._fill_graph
+            )
             self._opened.set()
             self._parts.indexer.run()
         except FindfnError as error:
@@ -198,24 +192,3 @@ class Workspace:
             self._opened.set()
             if watcher:
                 watcher.close()
-
-    def _open(self, watcher: Watcher | None) -> _Parts:
-        folder = ModelFolder(self.settings.model)
-        folder.verify()
-        model = _load(folder)
-        version = version_of(folder)
-        stores = {root: Store(store_folder(root, version)) for root in self.roots}
-        for store in stores.values():
-            with suppress(OSError):
-                os.utime(store.folder)
-        prune_unused_stores()
-        home = stores[self.roots[0]].folder if stores else None
-        catalog = Catalog(folder.dimension, Shelf(home))
-        graph = Graph(catalog, home)
-        filled = graph if self._fill_graph else None
-        pool = Pool(self.settings.workers, is_polite=self._watch)
-        indexer = Indexer(
-            stores, self.settings, version, self.inbox, catalog, filled, watcher, pool
-        )
-        ranker = Ranker(catalog, graph, model, bundled_reranker())
-        return _Parts(catalog, graph, indexer, Searcher(self.roots, ranker, catalog, self.inbox))

@@ -22,7 +22,7 @@ def search(args: Namespace) -> None:
         raise FindfnError("--like can be given only once")
     like = _place(args.like[0], args.root) if args.like else None
     with _open(args) as workspace:
-        workspace.searcher().prepare(query)
+        workspace.prepare(query)
         output.wait_for(workspace)
         hits = workspace.similar(*like, None, "utf32", query) if like else workspace.search(query)
         # Before closing, which may wait for the cache to be written.

@@ -1,29 +1,34 @@
 """In a worker: read, parse and embed files, reusing every vector that is already known."""
 
-import hashlib
 import logging
 import os
 import time
+from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 import numpy as np
+from xxhash import xxh3_128_digest
 
 from findfn.base.errors import FindfnError, SkippedFileError
 from findfn.base.worker import time_limit
 from findfn.encoder.folder import ModelFolder
 from findfn.encoder.tokenizer import INPUT_WIDTH
 from findfn.index.building.features import Features
-from findfn.index.building.jobs import Job, Outcome
+from findfn.index.building.jobs import Job, Outcome, Recipe
 from findfn.index.building.lexicon import Lexicon
-from findfn.index.building.packing import pack_files
+from findfn.index.building.packing import pack_segment
 from findfn.index.model import Model
+from findfn.index.storage.array_file import ArrayFile
 from findfn.index.storage.cache import version_of
-from findfn.index.storage.record import Record, pack_vectors
-from findfn.index.storage.store import Store
+from findfn.index.storage.segment import FileVersion, Segment
+from findfn.index.storage.tables import joined, rows_of
+from findfn.index.storage.vectors import Keys, Vectors
 from findfn.parsing.files import ParsedFile, parse_file, readable_text
+from findfn.parsing.origin import Origin
 
 _log = logging.getLogger(__name__)
 _MAX_LEXICON = 200_000
@@ -37,9 +42,9 @@ def builder_for(model: Path) -> "Builder":
 
 
 class _Draft(NamedTuple):
-    record: Record
-    # Absent if the record is complete.
-    parsed: ParsedFile | None = None
+    job: Job
+    version: FileVersion
+    parsed: ParsedFile = ParsedFile("", Origin.PRODUCT, [])
     data: bytes = b""
 
 
@@ -47,85 +52,92 @@ class Builder:
     def __init__(self, model: Model) -> None:
         self._model = model
         self._lexicon = Lexicon(model.words.tokenizer)
+        self._segments: dict[Path, Segment] = {}
         if not model.embedder:
             model.words.embed_rows(np.zeros((1, INPUT_WIDTH), np.uint16))
 
-    def build(self, version: str, jobs: Sequence[Job]) -> list[Outcome]:
-        if version != version_of(self._model.folder):
+    def build(self, recipe: Recipe, jobs: Sequence[Job]) -> list[Outcome]:
+        if recipe.version != version_of(self._model.folder):
             raise FindfnError("findfn or its model was replaced while it ran. Restart it.")
-        stores = {job.store for job in jobs if job.store}
-        stored = {s: s.records([job.path for job in jobs if job.store is s]) for s in stores}
-        vectors: dict[int, bytes] = {}
-        drafts = []
-        for job in jobs:
-            previous = stored[job.store].get(job.path) if job.store else None
-            vectors |= previous.vectors_by_key() if previous else {}
-            vectors |= job.known or {}
-            drafts.append(_read(job, previous))
-        built = iter(self._complete(drafts, vectors, stores))
-        return [next(built) if draft.parsed else Outcome(draft.record) for draft in drafts]
+        # Each unsaved buffer gets a segment of its own, which never reaches the disk.
+        groups = defaultdict[str, list[_Draft]](list)
+        for draft in filter(None, map(_read, jobs)):
+            groups[draft.job.base if draft.job.text is None else draft.job.file].append(draft)
+        self._follow(recipe)
+        outcomes: dict[str, Outcome] = {}
+        for drafts in groups.values():
+            segment, embedded = self._segment(drafts)
+            outcomes |= {draft.job.file: Outcome(segment) for draft in drafts}
+            outcomes[drafts[0].job.file] = Outcome(segment, embedded)
+        return [outcomes.get(job.file, Outcome(None)) for job in jobs]
 
-    def _complete(
-        self, drafts: list[_Draft], vectors: dict[int, bytes], stores: set[Store]
-    ) -> list[Outcome]:
-        files = [(record, parsed) for record, parsed, _ in drafts if parsed]
-        if not files:
-            return []
+    def _follow(self, recipe: Recipe) -> None:
+        known, self._segments = self._segments, {}
+        for path, stamp in recipe.segments.items():
+            with suppress(OSError):
+                segment = known[path] if path in known else Segment.load("", ArrayFile(path, stamp))
+                self._segments[path] = segment
+
+    def _segment(self, drafts: list[_Draft]) -> tuple[Segment, int]:
+        """With the number of vectors that it had to make."""
+        base, files = drafts[0].job.base, [(draft.version, draft.parsed) for draft in drafts]
+        if not (paths := [version.path for version, parsed in files for _ in parsed.units]):
+            none = Vectors.none(self._model.folder.dimension)
+            return Segment.without_units(base, [version for version, _ in files], none), 0
         if len(self._lexicon) > _MAX_LEXICON:
             self._lexicon = Lexicon(self._model.words.tokenizer)
-        paths = [record.path for record, parsed in files for _ in parsed.units]
-        features = Features(self._lexicon, paths, [m for _, file in files for m in file.units])
+        features = Features(self._lexicon, paths, [u for _, file in files for u in file.units])
         inputs: Any
         if embedder := self._model.embedder:
             inputs = [
                 each
-                for record, parsed, data in drafts
-                if parsed
+                for job, _, parsed, data in drafts
                 for each in embedder.inputs(
-                    record.path, readable_text(PurePosixPath(record.path), data), parsed.units
+                    job.path, readable_text(PurePosixPath(job.path), data), parsed.units
                 )
             ]
         else:
             inputs = features.inputs()
-        keys = self._model.keys_of(inputs)
+        keys = np.array(self._model.keys_of(inputs), np.int64)
+        distinct, rows = np.unique(keys, return_index=True)
 
-        missing = {key: row for row, key in enumerate(keys) if key not in vectors}
-        for store in stores if missing else ():
-            vectors |= store.retired_vectors(missing)
-        missing = {key: row for key, row in missing.items() if key not in vectors}
-        fresh = pack_vectors(self._model.embed(inputs, list(missing.values())))
-        vectors.update(zip(missing, fresh, strict=True))
+        known = [*self._stored(distinct), *(d.job.known for d in drafts if d.job.known)]
+        is_new = ~np.isin(distinct, np.concatenate([keys[:0], *(each.key for each in known)]))
+        fresh = Vectors.of(distinct[is_new], self._model.embed(inputs, rows[is_new].tolist()))
+        pool = joined([fresh, *known])
+        order = pool.key.argsort()
+        vectors = rows_of(pool, order[pool.key[order].searchsorted(keys)])
+        return pack_segment(base, files, features, vectors), len(fresh.key)
 
-        outcomes, start = [], 0
-        for record in pack_files(files, features, keys, vectors):
-            end = start + record.size
-            outcomes.append(Outcome(record, sum(map(missing.__contains__, keys[start:end]))))
-            start = end
-        return outcomes
+    def _stored(self, keys: Keys) -> list[Vectors]:
+        return [
+            rows_of(segment.vectors, segment.find_keys(keys).rows)
+            for segment in self._segments.values()
+            if segment.source and segment.source.is_intact
+        ]
 
 
-def _read(job: Job, previous: Record | None) -> _Draft:
-    record = Record(job.path, job.stamp)
+def _read(job: Job) -> _Draft | None:
+    """None if the file is as it was."""
     if job.text is not None:
         data = job.text.encode(errors="replace")
     else:
         try:
             data = _read_whole(job.file)
         except OSError:
-            return _Draft(record._replace(skipped="unreadable"))
-    digest = hashlib.sha256(data).digest()
-    if previous and previous.digest == digest:
-        return _Draft(previous._replace(stamp=job.stamp))
+            return _Draft(job, job.version(skipped="unreadable"))
+    digest = xxh3_128_digest(data)
+    if digest == job.digest:
+        return None
     try:
         with time_limit():
             parsed = parse_file(PurePosixPath(job.path), data)
     except SkippedFileError as reason:
-        return _Draft(Record(job.path, job.stamp, digest, str(reason)))
+        return _Draft(job, job.version(digest, str(reason)))
     except Exception:
         _log.exception("cannot parse %s", job.file)
-        return _Draft(Record(job.path, job.stamp, digest, "parser crashed"))
-    record = Record(job.path, job.stamp, digest, "", parsed.language)
-    return _Draft(record, parsed, data) if parsed.units else _Draft(record)
+        return _Draft(job, job.version(digest, "parser crashed"))
+    return _Draft(job, job.version(digest, language=parsed.language), parsed, data)
 
 
 def _read_whole(path: str) -> bytes:

@@ -1,4 +1,4 @@
-"""What the index derives from the words of a batch of methods: terms, texts and the CoNN's input."""
+"""What the index derives from the words of a batch of units: terms, texts and the CoNN's input."""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from findfn.encoder.tokenizer import ASPECTS, INPUT_WIDTH, LIMITS
 from findfn.index.building.lexicon import PACKED_LINE_END, WORD_BYTES, Lexicon
-from findfn.index.building.ragged import Runs
-from findfn.index.storage.terms import MAX_COUNT, call_term, name_terms
+from findfn.index.building.ragged import Ragged
+from findfn.index.storage.postings import MAX_COUNT
+from findfn.index.storage.terms import call_term, name_terms
 from findfn.parsing.unit import Kind, Unit
 
 _NAME_WEIGHT = 4
@@ -21,67 +22,69 @@ _MAX_TABLE_WORDS = 12_000
 
 
 class Features:
-    def __init__(self, lexicon: Lexicon, paths: Sequence[str], methods: Sequence[Unit]) -> None:
-        """`paths` has the file of each method."""
-        self._lexicon, self._methods = lexicon, methods
-        self._names = [lexicon.name(m.name) for m in methods]
-        self._places = [
-            lexicon.place((p, m.container)) for p, m in zip(paths, methods, strict=True)
-        ]
+    def __init__(self, lexicon: Lexicon, paths: Sequence[str], units: Sequence[Unit]) -> None:
+        """`paths` has the file of each unit."""
+        self._lexicon, self._units = lexicon, units
+        self._names = [lexicon.name(m.name) for m in units]
+        self._places = [lexicon.place((p, m.container)) for p, m in zip(paths, units, strict=True)]
         self._docs = [
-            lexicon.code(m.doc.replace("\n", " ").encode()) if m.doc else b"" for m in methods
+            lexicon.code(m.doc.replace("\n", " ").encode()) if m.doc else b"" for m in units
         ]
-        self._bodies = [lexicon.code(m.code) for m in methods]
-        self._name, self._place = Runs.unpack(self._names), Runs.unpack(self._places)
-        body = Runs.unpack(self._bodies)
+        self._bodies = [lexicon.code(m.code) for m in units]
+        self._name, self._place = Ragged.unpack(self._names), Ragged.unpack(self._places)
+        body = Ragged.unpack(self._bodies)
         self._body = body.where(body.values != 0)
 
     def inputs(self) -> NDArray[np.uint16]:
-        """A row for each method: what `Tokenizer.code` gives, with each aspect padded to its limit."""
-        lexicon, methods = self._lexicon, self._methods
+        """A row for each unit: what `Tokenizer.code` gives, with each aspect padded to its limit."""
+        lexicon, units = self._lexicon, self._units
         calls = LIMITS["api"]
         aspects = {
             "name": self._name,
             "context": self._place,
-            "api": Runs.unpack([b"".join(map(lexicon.name, m.api[:calls])) for m in methods]),
+            "api": Ragged.unpack([b"".join(map(lexicon.name, m.api[:calls])) for m in units]),
             "tokens": self._body.distinct(),
-            "summary": Runs.unpack([lexicon.prose(m.summary) for m in methods]),
+            "summary": Ragged.unpack([lexicon.prose(m.summary) for m in units]),
         }
-        matrix = np.zeros((len(methods), INPUT_WIDTH), np.uint16)
+        matrix = np.zeros((len(units), INPUT_WIDTH), np.uint16)
         for aspect, words in aspects.items():
             lexicon.pieces(words).write_rows(matrix[:, ASPECTS[aspect]])
         return matrix
 
-    def texts(self) -> Runs:
+    def texts(self) -> Ragged:
         """In the layout that `findfn.index.storage.text` describes."""
         docs = (doc[: _MAX_DOC_WORDS * WORD_BYTES] for doc in self._docs)
         limits = (
-            _MAX_TABLE_WORDS if m.kind is Kind.VALUE else _MAX_BODY_WORDS for m in self._methods
+            _MAX_TABLE_WORDS if m.kind is Kind.VALUE else _MAX_BODY_WORDS for m in self._units
         )
         bodies = (
             body[: limit * WORD_BYTES] + PACKED_LINE_END
             for body, limit in zip(self._bodies, limits, strict=True)
         )
         parts = zip(self._names, self._places, docs, bodies, strict=True)
-        return self._lexicon.pieces(Runs.unpack(list(map(PACKED_LINE_END.join, parts))))
+        return self._lexicon.pieces(Ragged.unpack(list(map(PACKED_LINE_END.join, parts))))
 
-    def terms(self) -> tuple[Runs, NDArray[np.uint8], NDArray[np.intp]]:
-        """Each method's distinct terms, how often it has each, and its number of words."""
-        lexicon, methods = self._lexicon, self._methods
-        words = [self._body, Runs.unpack(self._docs)]
+    def terms(self) -> tuple[Ragged, NDArray[np.uint8], NDArray[np.intp]]:
+        """Each unit's distinct terms, how often it has each, and its number of words."""
+        lexicon, units = self._lexicon, self._units
+        words = [self._body, Ragged.unpack(self._docs)]
         words += [self._place] * _PLACE_WEIGHT + [lexicon.content(self._name)] * _NAME_WEIGHT
         pairs = [some.owners << 32 | lexicon.terms(some) for some in words]
 
-        numbers = np.arange(len(methods)) << 32
-        calls = np.fromiter(map(call_term, chain.from_iterable(m.api for m in methods)), np.int64)
-        pairs.append(numbers.repeat([len(m.api) for m in methods]) | calls)
+        numbers = np.arange(len(units)) << 32
+        calls = np.fromiter(map(call_term, chain.from_iterable(m.api for m in units)), np.int64)
+        pairs.append(numbers.repeat([len(m.api) for m in units]) | calls)
         names = chain.from_iterable(
-            name_terms(m.container, name) for m in methods for name in m.members or [m.name]
+            name_terms(m.container, name) for m in units for name in m.members or [m.name]
         )
-        sizes = [3 * (len(m.members) or 1) for m in methods]
+        sizes = [3 * (len(m.members) or 1) for m in units]
         pairs.append(numbers.repeat(sizes) | np.fromiter(names, np.int64))
 
         distinct, counts = np.unique(np.concatenate(pairs), return_counts=True)
         kept = np.diff(distinct.searchsorted(numbers), append=len(distinct))
         lengths = np.sum([some.sizes for some in words], 0)
-        return Runs(distinct.astype("<u4"), kept), counts.clip(max=MAX_COUNT).astype("u1"), lengths
+        return (
+            Ragged(distinct.astype("<u4"), kept),
+            counts.clip(max=MAX_COUNT).astype("u1"),
+            lengths,
+        )

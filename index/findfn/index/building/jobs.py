@@ -1,33 +1,62 @@
 """The work that the indexer hands to a worker process, and what comes back."""
 
+import time
+from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
-from findfn.index.storage.record import Record
-from findfn.index.storage.store import Store
+from findfn.index.storage.segment import FileVersion, Segment
+from findfn.index.storage.vectors import Vectors
+
+
+class Recipe(NamedTuple):
+    """What the jobs of a batch share."""
+
+    model: Path
+    dimension: int
+    version: str
+    # Checked segments to take known vectors from, each with its stamp.
+    segments: Mapping[Path, tuple[int, int]] = {}
 
 
 class Job(NamedTuple):
     file: str
-    # Relative to the root.
+    # The end of `file`: from the top of its repository, or else from its root.
     path: str
     stamp: tuple[int, ...]
-    store: Store | None
     # Why the file need not be read at all.
     skipped: str = ""
     # An unsaved buffer's text, read in place of the file.
     text: str | None = None
-    # Vectors of the file's last version, in case the store does not have that one.
-    known: dict[int, bytes] | None = None
+    # Of the indexed version, if that has this stamp.
+    digest: bytes = b""
+    # The vectors of the file's last version, if no store has them.
+    known: Vectors | None = None
+
+    @property
+    def base(self) -> str:
+        return self.file[: -len(self.path)]
+
+    def is_answered_by(self, version: FileVersion) -> bool:
+        return self.stamp == version.stamp and self.path == version.path
+
+    def version(self, digest: bytes = b"", skipped: str = "", language: str = "") -> FileVersion:
+        return FileVersion(self.path, self.stamp, digest, time.time_ns(), skipped, language)
 
 
 class Outcome(NamedTuple):
-    record: Record
+    # It holds this file, and others of the batch. None if the file is as it was.
+    segment: Segment | None
     embedded: int = 0
 
+    @classmethod
+    def of_crash(cls, job: Job, reason: str, dimension: int) -> Self:
+        versions = [job.version(skipped=reason)]
+        return cls(Segment.without_units(job.base, versions, Vectors.none(dimension)))
 
-def run_jobs(model: Path, version: str, jobs: list[Job]) -> list[Outcome]:
+
+def run_jobs(recipe: Recipe, jobs: list[Job]) -> list[Outcome]:
     # Imported here, so that only workers pay for loading the parsers.
     from findfn.index.building.builder import builder_for
 
-    return builder_for(model).build(version, jobs)
+    return builder_for(recipe.model).build(recipe, jobs)

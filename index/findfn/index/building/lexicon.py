@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from findfn.base.memo import memoised
 from findfn.encoder.tokenizer import PADDING, Tokenizer, place_words
-from findfn.index.building.ragged import Runs
+from findfn.index.building.ragged import Ragged
 from findfn.index.storage.terms import stem_term
 from findfn.parsing.words import (
     KEYWORDS,
@@ -55,14 +55,14 @@ class Lexicon:
             return b"".join(map(self._plain, text.split()))
         return self._read_text(text)
 
-    def terms(self, words: Runs) -> NDArray[np.uint32]:
+    def terms(self, words: Ragged) -> NDArray[np.uint32]:
         terms: NDArray[np.uint32] = np.asarray(self._terms)[words.values]
         return terms
 
-    def content(self, words: Runs) -> Runs:
+    def content(self, words: Ragged) -> Ragged:
         return words.where(np.frombuffer(self._is_content, bool)[words.values])
 
-    def pieces(self, words: Runs) -> Runs:
+    def pieces(self, words: Ragged) -> Ragged:
         return words.expanded(*map(np.asarray, (self._starts, self._sizes, self._pieces)))
 
     def _read_text(self, text: str) -> bytes:

@@ -1,16 +1,17 @@
-"""Pack a batch of parsed files as records."""
+"""Pack a batch of parsed files as a segment."""
 
-import marshal
-import struct
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate, pairwise
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, islice, pairwise
 
 import numpy as np
 
 from findfn.index.building.features import Features
-from findfn.index.storage.record import ROW, Record
+from findfn.index.storage.contents import MEMBER, UNITS_IN_A_CHUNK, Details, pack_chunks
+from findfn.index.storage.postings import Postings
+from findfn.index.storage.segment import Columns, FileVersion, Segment
 from findfn.index.storage.terms import call_term, letters_term
+from findfn.index.storage.vectors import Vectors
 from findfn.parsing.files import ParsedFile
 from findfn.parsing.origin import Origin
 from findfn.parsing.unit import KIND_NAMES, Unit
@@ -20,67 +21,59 @@ _COMMENT_STARTS = (b"//", b"/*", b"* ", b"# ")
 _WHITE_SPACE = b" \t\n\r\v\f"
 
 
-def pack_files(
-    files: Sequence[tuple[Record, ParsedFile]],
-    features: Features,
-    keys: Sequence[int],
-    vectors: Mapping[int, bytes],
-) -> Iterator[Record]:
-    methods = [method for _, file in files for method in file.units]
-    sizes = [len(file.units) for _, file in files]
-    bounds = list(accumulate(sizes, initial=0))
-    first_of_file = np.repeat(bounds[:-1], sizes)
+def pack_segment(
+    base: str, files: Sequence[tuple[FileVersion, ParsedFile]], features: Features, vectors: Vectors
+) -> Segment:
+    units = [unit for _, file in files for unit in file.units]
     terms, counts, lengths = features.terms()
     texts = features.texts()
     text = texts.values.tobytes()
-    parts = [b""] * (2 * len(methods))
-    parts[::2] = map(_details, methods)
-    parts[1::2] = [text[start:end] for start, end in pairwise((2 * texts.bounds).tolist())]
-    offsets = np.cumsum([0, *map(len, parts)])
+    each_text = (text[start:end] for start, end in pairwise((2 * texts.bounds).tolist()))
+    rest = zip(map(_details, units), each_text, strict=True)
 
-    rows = np.zeros(len(methods), ROW)
-    rows["key"] = keys
-    rows["kind"] = [m.kind for m in methods]
-    rows["origin"] = np.repeat([file.origin for _, file in files], sizes)
-    rows["origin"][[m.is_test for m in methods]] |= Origin.TEST.value
-    rows["has_body"] = [m.has_body for m in methods]
-    rows["term_count"], rows["length"] = terms.sizes, lengths
-    rows["call_term"] = [call_term(m.name) for m in methods]
-    rows["copy_key"] = [
-        zlib.crc32(m.name.encode() + m.code.translate(None, _WHITE_SPACE)) for m in methods
-    ]
-    file_starts = offsets[2 * first_of_file]
-    rows["details_start"] = offsets[:-1:2] - file_starts
-    rows["text_start"], rows["text_end"] = offsets[1::2] - file_starts, offsets[2::2] - file_starts
+    versions, starts, ends = [], list[int](), list[int]()
+    contents: list[bytes] = []
+    for version, file in files:
+        size = len(file.units)
+        chunks = list(pack_chunks(list(islice(rest, size))))
+        bounds = list(accumulate(map(len, chunks), initial=0))
+        starts += (bounds[row // UNITS_IN_A_CHUNK] for row in range(size))
+        ends += (bounds[row // UNITS_IN_A_CHUNK + 1] for row in range(size))
+        versions.append(version._replace(units=size, content_bytes=bounds[-1]))
+        contents += chunks
 
-    for (record, _), (start, end) in zip(files, pairwise(bounds), strict=True):
-        own_terms = slice(terms.bounds[start], terms.bounds[end])
-        yield record._replace(
-            rows=rows[start:end].tobytes(),
-            vectors=b"".join(map(vectors.__getitem__, keys[start:end])),
-            terms=terms.values[own_terms].tobytes(),
-            counts=counts[own_terms].tobytes(),
-            contents=b"".join(parts[2 * start : 2 * end]),
-        )
+    origins = np.repeat([int(file.origin) for _, file in files], [v.units for v in versions])
+    origins[[unit.is_test for unit in units]] |= Origin.TEST.value
+    copy_keys = (unit.name.encode() + unit.code.translate(None, _WHITE_SPACE) for unit in units)
+    columns = Columns(
+        kind=np.array([unit.kind for unit in units], np.uint8),
+        origin=origins.astype(np.uint8),
+        has_body=np.array([unit.has_body for unit in units], bool),
+        length=lengths.astype(np.float32),
+        call_term=np.array([call_term(unit.name) for unit in units], np.uint32),
+        copy_key=np.fromiter(map(zlib.crc32, copy_keys), np.uint32),
+        chunk_start=np.array(starts, np.uint32),
+        chunk_end=np.array(ends, np.uint32),
+    )
+    postings = Postings.build(terms.values, terms.owners, counts)
+    packed = np.frombuffer(b"".join(contents), np.uint8)
+    return Segment.of(base, versions, columns, vectors, postings, packed)
 
 
-def _details(method: Unit) -> bytes:
-    (start, end), (name_start, name_end) = method.range, method.name_range
-    strings = (method.name, method.container, method.signature, method.summary)
-    rest = (KIND_NAMES[method.kind], method.cell, b"".join(_member_lines(method)))
-    return marshal.dumps(strings + start + end + name_start + name_end + rest, 4)
+def _details(unit: Unit) -> Details:
+    names = unit.name, unit.container, unit.signature, unit.summary
+    members = b"".join(_member_lines(unit)) if unit.members else b""
+    return Details(*names, KIND_NAMES[unit.kind], unit.cell, members, unit.range, unit.name_range)
 
 
 def _member_lines(unit: Unit) -> Iterator[bytes]:
     """Members come in source order, and a comment may name one before its own line does."""
-    if not unit.members:
-        return
     lines, row = unit.code.split(b"\n"), 0
     for member in unit.members:
         name = member.encode(errors="replace")
         rows = (at for at in range(row, len(lines)) if _defines(lines[at], name))
         row = next(rows, row)
-        yield struct.pack("<II", letters_term(member), row)
+        yield MEMBER.pack(letters_term(member), row)
 
 
 def _defines(line: bytes, name: bytes) -> bool:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 
 @dataclass
-class Runs:
+class Ragged:
     values: NDArray[Any]
     sizes: NDArray[np.intp]
 

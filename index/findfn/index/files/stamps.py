@@ -17,14 +17,14 @@ class Stamps(dict[str, Stamp]):
     def note(self, file: str) -> str:
         """Call this before reading the file."""
         if file not in self:
-            self[file] = _stamp_at(file)
+            self[file] = stamp_at(file)
         return file
 
     def changed(self) -> list[str]:
-        return [file for file, stamp in self.items() if _stamp_at(file) != stamp]
+        return [file for file, stamp in self.items() if stamp_at(file) != stamp]
 
 
-def _stamp_at(file: str) -> Stamp:
+def stamp_at(file: str) -> Stamp:
     try:
         return stamp_of(os.stat(file))
     except (OSError, ValueError):

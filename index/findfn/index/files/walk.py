@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -57,7 +57,12 @@ class Tree:
         self._excluded = Rules().plus("", self._root, "\n".join(exclude).encode(errors="replace"))
         self.scopes = Scopes(root.absolute(), self._roots)
 
-    def walk(self, only: Collection[str] | None = None, unsaved: Collection[str] = ()) -> Listing:
+    def walk(
+        self,
+        only: Collection[str] | None = None,
+        unsaved: Collection[str] = (),
+        pause: Callable[[], None] = lambda: None,
+    ) -> Listing:
         """`only` narrows the walk to some files and folders, still under the rules above them.
 
         `unsaved` files are listed as if they were on disk, with an empty stamp.
@@ -67,6 +72,7 @@ class Tree:
         on_the_way = _with_parents(only or ())
         waiting = [(self._root, self.scopes.of_root)]
         while waiting:
+            pause()
             folder, outer = waiting.pop()
             if not (entered := self._enter(folder, outer, listing)):
                 continue
@@ -162,3 +168,10 @@ def _with_parents(paths: Collection[str]) -> set[str]:
             found.add(path)
             path = os.path.dirname(path)
     return found
+
+
+def top_of(root: Path) -> Path:
+    """The repository whose index would hold the files under `root`, or else `root` itself."""
+    top = next((up for up in (root, *root.parents) if os.path.lexists(up / ".git")), root)
+    new_file = str(root / "any")
+    return top if top == root or new_file in Tree(top).walk({new_file}, [new_file]).files else root

@@ -31,8 +31,9 @@ class Backlog:
             if self._is_urgent(job.file):
                 self._jobs.move_to_end(job.file, last=False)
 
-    def discard(self, file: str) -> None:
-        self._jobs.pop(file, None)
+    def discard(self, files: Iterable[str]) -> None:
+        for file in files:
+            self._jobs.pop(file, None)
 
     def take(self, busy: Collection[str]) -> list[Job]:
         """A `busy` file waits its turn, or its new units would be embedded twice."""

@@ -32,6 +32,9 @@ class Inbox:
         # Files that a search should wait a moment for.
         self._urgent: set[str] = set()
         self._busy = True
+        # Until the first scan ends, the catalog has what the cache had.
+        self.is_scanned = False
+        self.searching = threading.Lock()
         self._graph_is_full = False
         self._woken = self._was_searched = False
 
@@ -83,6 +86,10 @@ class Inbox:
                 self.wake()
                 self._wait_for(lambda: not self._urgent, seconds)
 
+    def wait_for_scan(self, seconds: float) -> None:
+        with self._condition:
+            self._wait_for(lambda: self.is_scanned, seconds)
+
     def wait_until_idle(self, seconds: float | None, with_graph: bool) -> bool:
         with self._condition:
             return self._wait_for(
@@ -122,15 +129,23 @@ class Inbox:
             if self._buffers.get(file) is text:
                 del self._buffers[file]
 
+    def wait_for_searches(self) -> None:
+        """To be called between steps, so that a search has every core."""
+        with self.searching:
+            pass
+
+    def mark_scanned(self) -> None:
+        with self._condition:
+            self.is_scanned = True
+            self._condition.notify_all()
+
     def mark_busy(self) -> None:
         self._busy = True
         self.on_stir()
 
-    def publish(
-        self, unfinished: Collection[str], is_saving: bool = False, graph_is_full: bool = False
-    ) -> None:
+    def publish(self, unfinished: Collection[str], graph_is_full: bool = False) -> None:
         with self._condition:
-            self._busy, self._graph_is_full = bool(unfinished) or is_saving, graph_is_full
+            self._busy, self._graph_is_full = bool(unfinished), graph_is_full
             self._urgent = {
                 file
                 for file in self._urgent

@@ -1,200 +1,212 @@
 """The thread that makes the catalog and the stores match the files. All changes take this path."""
 
 import logging
-import os
+import math
 import time
-from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Set
 from concurrent.futures import Future
 from contextlib import closing
-from dataclasses import replace
 from functools import partial
-from pathlib import Path
+from typing import NamedTuple
 
 from findfn.base.pool import Crash, Pool
-from findfn.index.building.jobs import Job, Outcome, run_jobs
+from findfn.index.building.jobs import Job, Outcome, Recipe, run_jobs
 from findfn.index.files.watcher import Watcher
 from findfn.index.indexing.backlog import Backlog
+from findfn.index.indexing.claims import Claims
+from findfn.index.indexing.housekeeper import Housekeeper
 from findfn.index.indexing.inbox import Inbox, News
 from findfn.index.indexing.scanner import Differences, Scanner
-from findfn.index.settings import Settings
 from findfn.index.storage.catalog import Catalog
-from findfn.index.storage.record import Record
-from findfn.index.storage.snapshots import Snapshots
+from findfn.index.storage.segment import Copy, Segment
 from findfn.index.storage.store import Store
+from findfn.index.storage.tables import rows_of
 from findfn.index.vectors.graph import Graph
 from findfn.parsing.origin import origin_of_path
 
 _log = logging.getLogger(__name__)
 
-_LOAD_FILES = 1500
 _REST_SECONDS = 5
-# With this many units a snapshot takes longer than a shutdown waits, so it is part of the crawl.
-_SLOW_TO_SAVE = 100_000
+_TIDY_SECONDS = 20
+# How often to look whether another process is done with the files that it claimed.
+_POLL_SECONDS = 0.05
+
+
+class _Batch(NamedTuple):
+    jobs: list[Job]
+    submitted: float
 
 
 class Indexer:
+    """With a `graph` it also does the work that nobody waits for: it fills that, and tidies."""
+
     def __init__(
         self,
-        stores: Mapping[Path, Store],
-        settings: Settings,
-        version: str,
+        stores: Collection[Store],
+        scanner: Scanner,
+        recipe: Recipe,
+        pool: Pool,
         inbox: Inbox,
         catalog: Catalog,
         graph: Graph | None,
         watcher: Watcher | None,
-        pool: Pool,
     ) -> None:
         self.embedded = self.scans = 0
         # Files whose known changes are not yet in the catalog.
         self.unfinished: set[str] = set()
-        self._stores, self._inbox = stores, inbox
-        self._work = partial(run_jobs, settings.model, version)
+        self._stores = {store.base: store for store in stores}
+        self._scanner, self._recipe, self._pool, self._inbox = scanner, recipe, pool, inbox
         self._catalog, self._graph, self._watcher = catalog, graph, watcher
-        self._scanner = Scanner(stores, settings)
-        self._snapshots = Snapshots(catalog, next(iter(stores.values()), None), inbox.wake)
-        self._pool = pool
         self._queue = Backlog(inbox.is_urgent)
-        self._running: dict[Future[list[Outcome | Crash]], tuple[list[Job], float]] = {}
+        self._running: dict[Future[list[Outcome | Crash]], _Batch] = {}
+        self._claims = Claims([store.folder for store in stores])
+        delay = math.inf if graph is None else _TIDY_SECONDS if watcher else 0
+        self._housekeeper = Housekeeper(stores, catalog, scanner.is_outdated, delay, inbox.wake)
 
     def run(self) -> None:
         """Returns when the inbox closes."""
-        with closing(self._snapshots), closing(self._pool):
+        with closing(self._housekeeper), closing(self._claims), closing(self._pool):
             self._start()
             while not self._inbox.closed:
                 news = self._inbox.take()
                 if news.changed or news.suspected:
                     self._apply(self._scan(news), news.changed)
-                self._catalog.wait_for_readers()
+                self._inbox.wait_for_searches()
                 self._collect()
                 self._submit()
-                if not (has_jobs := bool(self._running or self._queue)):
-                    self._snapshots.save_if_due()
-                is_saving = self._snapshots.is_writing and self.embedded > _SLOW_TO_SAVE
-                self._inbox.publish(self.unfinished, is_saving=is_saving)
-                if has_jobs or is_saving:
-                    self._inbox.sleep(None)
-                elif self._graph is not None and self._graph.work():
-                    self._inbox.give_way()
-                else:
-                    self._inbox.publish(self.unfinished, graph_is_full=True)
-                    if not self._inbox.sleep(_REST_SECONDS):
-                        self._pool.rest(self._work)
-                        self._inbox.sleep(None)
+                self._inbox.publish(self.unfinished)
+                self._wait_or_work()
+
+    def _wait_or_work(self) -> None:
+        housekeeper, has_jobs = self._housekeeper, bool(self._running or self._queue)
+        if housekeeper.finish_merge() or (not has_jobs and housekeeper.seconds_to_wait == 0):
+            self._refresh()
+        is_merging = housekeeper.work(is_idle=not has_jobs)
+        if has_jobs or is_merging:
+            is_held_up = self._queue and len(self._running) <= self._pool.size
+            self._inbox.sleep(_POLL_SECONDS if is_held_up else None)
+        elif self._graph is not None and self._graph.work():
+            self._inbox.give_way()
+        else:
+            self._inbox.publish(self.unfinished, graph_is_full=True)
+            if not self._inbox.sleep(_REST_SECONDS):
+                self._pool.rest(partial(run_jobs, self._recipe))
+                self._inbox.sleep(housekeeper.seconds_to_wait)
 
     def _start(self) -> None:
         started = time.time()
-        self._pool.prepare(self._work)
-        with self._snapshots.restoring(self._scanner.seen):
-            found = self._scan(News({str(root) for root in self._stores}, set(), {}))
-        files = self._catalog.files
-        self._apply(replace(found, changed=[job for job in found.changed if job.file not in files]))
+        self._pool.prepare(partial(run_jobs, self._recipe))
+        found = self._scan(self._scanner.everything())
+        seen = self._scanner.seen
+        self._catalog.update({}, [file for file in self._catalog.files() if file not in seen])
+        self._apply(found)
+        self._inbox.mark_scanned()
         self._submit()
-        for store in self._stores.values():
-            if removed := store.paths() - {job.path for job in found.changed if job.store is store}:
-                store.update(removed=removed)
         if self._watcher:
-            self._watcher.start([*self._scanner.seen, *found.consulted], started)
+            self._watcher.start([*seen, *found.consulted], started)
 
     def _scan(self, news: News) -> Differences:
         work_before = time.thread_time()
         differences = self._scanner.scan(news)
         self.scans += 1
         if self._watcher:
-            self._watcher.follow(self._scanner.folders, time.thread_time() - work_before)
+            self._watcher.follow(self._scanner.watchlist, time.thread_time() - work_before)
         return differences
 
     def _apply(self, differences: Differences, announced: Collection[str] = ()) -> None:
         for file, text in differences.saved_buffers.items():
             self._inbox.forget_buffer(file, text)
-        for job in differences.removed:
-            self._queue.discard(job.file)
-            self.unfinished.discard(job.file)
-        self.unfinished.update(job.file for job in differences.changed)
-        doubtful = differences.doubtful
-        self.unfinished.update(job.file for job in doubtful if job.file in announced)
-        if differences.changed or differences.removed:
+        changed, doubtful = differences.changed, differences.doubtful
+        if changed or differences.removed:
             self._inbox.mark_busy()
-        self._remove(differences.removed)
-
-        jobs = []
-        for start in range(0, len(differences.changed), _LOAD_FILES):
-            jobs += self._without_workers(differences.changed[start : start + _LOAD_FILES])
+            self._housekeeper.note_change()
+        removed = [job.file for job in differences.removed]
+        unread = {job.file: job.skipped for job in changed if job.skipped}
+        self._catalog.update({}, removed, unread)
+        stored = self._adopt({job.file for job in changed if not job.skipped})
+        self._finish([*removed, *unread, *stored])
+        jobs = [job for job in changed if not job.skipped and job.file not in stored]
         # Product code first, so that partial results are the useful ones.
         jobs.sort(key=lambda job: bool(origin_of_path(job.path)))
         self._queue.add(jobs + doubtful)
+        self.unfinished.update(job.file for job in jobs)
+        self.unfinished.update(job.file for job in doubtful if job.file in announced)
 
-    def _remove(self, jobs: Sequence[Job]) -> None:
-        if jobs:
-            self._catalog.update({}, removed=[job.file for job in jobs])
-        # A file that is only ignored keeps its record until the next start, as rules often change back.
-        for store, group in _by_store(
-            [job for job in jobs if not os.path.exists(job.file)]
-        ).items():
-            store.update(removed=[job.path for job in group])
+    def _finish(self, files: Collection[str]) -> None:
+        self._queue.discard(files)
+        self.unfinished.difference_update(files)
 
-    def _without_workers(self, jobs: Sequence[Job]) -> list[Job]:
-        """Take what the store already has. Returns the jobs that are left."""
-        ready = {
-            job.file: Record(job.path, job.stamp, skipped=job.skipped)
-            for job in jobs
-            if job.skipped
+    def _adopt(self, files: Set[str]) -> dict[str, Copy]:
+        """Search the stored copies of those files that have a current one."""
+        seen = self._scanner.seen
+        copies = {
+            file: copy
+            for store in self._stores.values()
+            for file, copy in store.copies(files)
+            if (job := seen.get(file)) and job.is_answered_by(copy.version)
         }
-        for store, group in _by_store(jobs).items():
-            records = store.records([job.path for job in group])
-            for job in group:
-                if (record := records.get(job.path)) and record.stamp == job.stamp:
-                    ready.setdefault(job.file, record)
-        if ready:
-            self._update(ready)
-        for file in ready:
-            self._queue.discard(file)
-            self.unfinished.discard(file)
-        return [job for job in jobs if job.file not in ready]
+        self._catalog.update(copies)
+        return copies
 
-    def _update(self, records: Mapping[str, Record], is_buffer: bool = False) -> None:
-        self._snapshots.note(records)
-        self._catalog.update(records, (), is_buffer)
+    def _refresh(self) -> None:
+        """Take up what other processes and our own merges have written."""
+        new = [segment for store in self._stores.values() for segment in store.refresh()]
+        files = {file for segment in new for file in segment.files}
+        # A file that is only in doubt has a copy with its stamp already, and is read all the same.
+        waiting = {file for file in files & self.unfinished if not self._current_digest(file)}
+        self._finish(self._adopt(files).keys() & waiting)
+
+    def _current_digest(self, file: str) -> bytes:
+        copy, job = self._catalog.copy_of(file), self._scanner.seen.get(file)
+        return copy.version.digest if copy and job and job.is_answered_by(copy.version) else b""
 
     def _submit(self) -> None:
+        busy = {job.file for batch in self._running.values() for job in batch.jobs}
         # One batch waits behind the running ones, so that no worker idles between two.
         while self._queue and len(self._running) <= self._pool.size:
-            busy = {job.file for jobs, _ in self._running.values() for job in jobs}
-            if not (batch := self._queue.take(busy)):
+            # In this order, a file that another process has just finished shows in one of the two.
+            claimed = {file for file in self._claims.of_others() if not self._inbox.is_urgent(file)}
+            self._refresh()
+            if not (jobs := self._queue.take(busy | claimed)):
                 break
-            jobs = [job._replace(known=self._catalog.vectors_of(job.file)) for job in batch]
-            future = self._pool.submit(self._work, jobs)
-            self._running[future] = batch, time.monotonic()
+            busy.update(job.file for job in jobs)
+            self._claims.hold(set(busy))
+            sources = [s.source for store in self._stores.values() for s in store.segments()]
+            recipe = self._recipe._replace(segments={s.path: s.stamp for s in sources if s})
+            future = self._pool.submit(partial(run_jobs, recipe), list(map(self._with_past, jobs)))
+            self._running[future] = _Batch(jobs, time.monotonic())
             future.add_done_callback(lambda _: self._inbox.wake())
+        self._claims.hold(busy)
+
+    def _with_past(self, job: Job) -> Job:
+        copy = self._catalog.copy_of(job.file)
+        if not copy:
+            return job
+        vectors = rows_of(copy.segment.vectors, copy.rows) if not copy.segment.source else None
+        return job._replace(digest=self._current_digest(job.file), known=vectors)
 
     def _collect(self) -> None:
-        records: dict[str, Record] = {}
-        current = []
         for future in [future for future in self._running if future.done()]:
             jobs, submitted = self._running.pop(future)
             self._queue.learn(jobs, time.monotonic() - submitted)
+            kept: dict[Segment, Segment] = {}
+            copies, done = {}, []
             for job, outcome in zip(jobs, future.result(), strict=True):
                 if isinstance(outcome, Crash):
                     _log.warning("%s: %s", job.file, outcome.reason)
-                    outcome = Outcome(Record(job.path, job.stamp, skipped=outcome.reason))
+                    outcome = Outcome.of_crash(job, outcome.reason, self._recipe.dimension)
                 self.embedded += outcome.embedded
-                records[job.file] = outcome.record
+                segment = outcome.segment
+                if segment is not None and segment not in kept:
+                    is_saved = job.text is None
+                    kept[segment] = self._stores[job.base].add(segment) if is_saved else segment
+                is_latest = self._scanner.seen.get(job.file) == job
                 # An outdated result still lends its vectors to the job queued behind it.
-                if job.file in self._queue or self._scanner.seen.get(job.file) == job:
-                    current.append(job)
-        for is_buffer in (False, True):
-            if jobs := [job for job in current if (job.text is not None) == is_buffer]:
-                self._update({job.file: records[job.file] for job in jobs}, is_buffer)
-        for store, group in _by_store([job for job in current if job.text is None]).items():
-            store.update([records[job.file] for job in group])
-        self.unfinished.difference_update(
-            job.file for job in current if job.file not in self._queue
-        )
-
-
-def _by_store(jobs: Collection[Job]) -> dict[Store, list[Job]]:
-    groups = defaultdict(list)
-    for job in jobs:
-        if job.store:
-            groups[job.store].append(job)
-    return groups
+                if segment is not None and (is_latest or job.file in self._queue):
+                    copies[job.file] = Copy(kept[segment], segment.files[job.file])
+                if is_latest and job.file not in self._queue:
+                    done.append(job.file)
+            self._catalog.update(copies)
+            self.unfinished.difference_update(done)
+            if kept:
+                self._housekeeper.note_change()

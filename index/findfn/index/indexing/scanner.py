@@ -1,7 +1,7 @@
 """Compare dirty paths with what was last seen there."""
 
 import os
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,12 +9,12 @@ from itertools import count
 from pathlib import Path
 
 from findfn.index.building.jobs import Job
-from findfn.index.files.stamps import Stamps
+from findfn.index.files.stamps import Stamps, stamp_at
 from findfn.index.files.walk import RULE_FILES, Listing, Tree, is_within
 from findfn.index.files.watcher import Watchlist
 from findfn.index.indexing.inbox import News
 from findfn.index.settings import Settings
-from findfn.index.storage.store import Store
+from findfn.index.storage.segment import FileVersion
 from findfn.parsing.file_types import reason_to_skip
 
 _UNTITLED = "untitled:"
@@ -36,17 +36,31 @@ class Differences:
 class Scanner:
     """A file under several roots belongs to the innermost."""
 
-    def __init__(self, stores: Mapping[Path, Store], settings: Settings) -> None:
+    def __init__(
+        self, tops: Mapping[Path, Path], settings: Settings, pause: Callable[[], None]
+    ) -> None:
+        """`tops` has the folder that each root's paths start at. A walk may `pause` at any folder."""
         self.seen: dict[str, Job] = {}
-        self.folders = Watchlist()
-        self._stores = stores
+        self.watchlist = Watchlist()
+        self._tops, self._pause = tops, pause
         self._settings = settings
         self._buffer_versions = count()
 
     @cached_property
     def _trees(self) -> dict[Path, Tree]:
-        # Made at the first scan, while the snapshot loads, as they wait for git.
-        return {root: Tree(root, self._stores, self._settings.exclude) for root in self._stores}
+        # Made at the first scan, as they wait for git.
+        return {root: Tree(root, self._tops, self._settings.exclude) for root in self._tops}
+
+    def everything(self) -> News:
+        return News(set(map(str, self._tops)), set(), {})
+
+    def is_outdated(self, file: str, version: FileVersion) -> bool:
+        """Whether no process wants this version of a file. Only one with a root above it can tell."""
+        if not is_within(file, list(map(str, self._tops))):
+            return False
+        # Another process may not exclude it, but ignore rules are the same for all.
+        is_ignored = file not in self.seen and not self._settings.exclude
+        return is_ignored or stamp_at(file) != version.stamp
 
     def scan(self, news: News) -> Differences:
         named = news.changed | news.suspected
@@ -62,7 +76,7 @@ class Scanner:
             differences.consulted += listing.consulted
             found |= self._jobs(root, listing)
             sources.update(tree.scopes.sources)
-        self.folders.sources = sources
+        self.watchlist.sources = sources
         for file, text in buffers.items():
             if not (job := found.get(file)) or job.skipped:
                 continue
@@ -98,7 +112,7 @@ class Scanner:
 
     def _forget(self, dirty: set[str], named: set[str]) -> list[str]:
         """Take what is dirty off the watchlist. Returns the dirty files that were seen before."""
-        watched = self.folders
+        watched = self.watchlist
         has_folders = not dirty.isdisjoint(watched.folders)
         if has_folders or dirty != named or len(watched.quiet) > _MOST_QUIET:
             watched.quiet = set()
@@ -112,21 +126,23 @@ class Scanner:
         only = None if str(root) in dirty else {p for p in dirty if is_within(p, [str(root)])}
         if only == set():
             return Listing()
-        listing = self._trees[root].walk(only, [f for f in buffers if not os.path.lexists(f)])
-        self.folders.folders |= listing.folders
+        listing = self._trees[root].walk(
+            only, [f for f in buffers if not os.path.lexists(f)], self._pause
+        )
+        self.watchlist.folders |= listing.folders
         if only:
             unread = (path for path, reason in listing.skipped.items() if reason != "unreadable")
-            self.folders.quiet |= {*listing.left_out, *unread}
+            self.watchlist.quiet |= {*listing.left_out, *unread}
         return listing
 
     def _jobs(self, root: Path, listing: Listing) -> dict[str, Job]:
-        start, store = len(os.path.join(root, "")), self._stores[root]
+        start = len(os.path.join(self._tops[root], ""))
         jobs = {
-            file: Job(file, file[start:].replace(os.sep, "/"), stamp, store)
+            file: Job(file, file[start:].replace(os.sep, "/"), stamp)
             for file, stamp in listing.files.items()
         }
         for file, reason in listing.skipped.items():
-            jobs[file] = Job(file, file[start:].replace(os.sep, "/"), _UNREAD, None, reason)
+            jobs[file] = Job(file, file[start:].replace(os.sep, "/"), _UNREAD, reason)
         return jobs
 
     def _rootless(self, buffers: Collection[str]) -> Iterator[Job]:
@@ -134,10 +150,10 @@ class Scanner:
         for file in buffers:
             if file.startswith(_UNTITLED):
                 if not reason_to_skip(path := file.removeprefix(_UNTITLED)):
-                    yield Job(file, path, (), None)
+                    yield Job(file, path, ())
             # The folder's name counts too, as in `.docker/config.json`.
             elif not self._trees and not reason_to_skip("/".join(Path(file).parts[1:][-2:])):
-                yield Job(file, os.path.basename(file), (), None)
+                yield Job(file, os.path.basename(file), ())
 
 
 def _matches_disk(file: str, text: str) -> bool:

@@ -9,38 +9,38 @@ from numpy.typing import NDArray
 
 from findfn.index.model import Model
 from findfn.index.search.lexical import MAX_WORDS, Lexical, bm25, corrections
-from findfn.index.storage.catalog import Catalog
 from findfn.index.storage.terms import word_term
+from findfn.index.storage.view import View
 from findfn.parsing.words import content_words, split_words
 
 
 @dataclass
-class Reading:
+class AnalysedQuery:
     text: str
     vector: NDArray[np.float32]
     words: list[str]
     lexical: Lexical
-    # The model's ids for `words`, with each one's share of attention and of rarity.
-    ids: NDArray[np.intp]
+    # The model's ids for `words`, with each one's share of attention and of idf.
+    pieces: NDArray[np.intp]
     weights: NDArray[np.float32]
 
     @classmethod
-    def of(cls, text: str, model: Model, catalog: Catalog) -> Self:
+    def of(cls, text: str, model: Model, view: View) -> Self:
         tokenizer = model.words.tokenizer
         words = split_words(text)
-        fixed = corrections(catalog, [word for word in words if len(tokenizer.word(word)) != 1])
+        fixed = corrections(view, [word for word in words if len(tokenizer.word(word)) != 1])
         if fixed:
             text = " ".join(fixed.get(word, word) for word in words)
         by_stem = {word_term(word): word for word in content_words(text) or words}
         words = list(by_stem.values())[:MAX_WORDS]
-        lexical = bm25(catalog, words)
+        lexical = bm25(view, words)
         vector, attention = model.words.embed_query(text)
         if model.embedder:
             vector = model.embed_query(text)
 
         pieces = [
-            (piece, attention.get(piece, 0), rarity / len(tokenizer.word(word)))
-            for word, rarity in zip(words, lexical.rarity, strict=True)
+            (piece, attention.get(piece, 0), idf / len(tokenizer.word(word)))
+            for word, idf in zip(words, lexical.idf, strict=True)
             for piece in tokenizer.word(word)
         ]
         table = np.array(pieces[:MAX_WORDS] or [(1, 0, 0)], np.float32)

@@ -6,16 +6,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from findfn.index.search.analysis import Reading
+from findfn.index.search.analysis import AnalysedQuery
 from findfn.index.search.kinds import kind_evidence
 from findfn.index.search.matching import Matches
-from findfn.index.storage.catalog import Catalog
-from findfn.index.storage.postings import Slots
-from findfn.index.storage.record import Details
+from findfn.index.storage.contents import Details
 from findfn.index.storage.terms import letters_of
-from findfn.index.vectors.neighbours import Scores
+from findfn.index.storage.vectors import Floats
+from findfn.index.storage.view import Ids, View
 
-Columns = dict[str, NDArray[Any]]
+Evidence = dict[str, NDArray[Any]]
 
 _FILE_NEIGHBOURS = 20
 # A name with more callers than this is too common to say whom they mean.
@@ -35,57 +34,57 @@ _CONSTRUCTOR = re.compile(r"__init__|__construct|constructor|initialize|new")
 
 
 def gather(
-    catalog: Catalog, reading: Reading, slots: Slots, first_scores: Scores, matches: Matches
-) -> Columns:
+    view: View, analysed: AnalysedQuery, ids: Ids, first_scores: Floats, matches: Matches
+) -> Evidence:
     """Each name starts with its kind of evidence."""
-    details = [catalog.details(slot) for slot in slots]
-    lexical = reading.lexical
+    details = [view.details(unit_id) for unit_id in ids]
+    lexical = analysed.lexical
     scores = {
         "first stage": first_scores,
-        "cosine": catalog.cosines(slots, reading.vector),
-        "bm25": lexical.scores[slots] / (lexical.rarity.sum() + 1e-9),
-        "words held": _coverage(reading, lexical.held[slots]),
+        "cosine": view.vectors(ids).cosines(analysed.vector),
+        "bm25": lexical.scores[ids] / (lexical.idf.sum() + 1e-9),
+        "words held": _coverage(analysed, lexical.held[ids]),
     }
     query = {
-        "query size": np.log1p(len(reading.words)),
-        "query is an identifier": reading.is_identifier,
-        "query words present": lexical.is_present.sum() / max(1, len(reading.words)),
+        "query size": np.log1p(len(analysed.words)),
+        "query is an identifier": analysed.is_identifier,
+        "query words present": lexical.is_present.sum() / max(1, len(analysed.words)),
     }
-    words = {**matches.features(), "name's letters": _letter_overlap(reading.text, details)}
-    kinds: dict[str, Columns] = {
+    words = {**matches.features(), "name's letters": _letter_overlap(analysed.text, details)}
+    kinds: dict[str, Evidence] = {
         "scores": {
             **_with_gaps(scores, "first stage", "cosine", "bm25"),
-            **{name: np.full(len(slots), value) for name, value in query.items()},
+            **{name: np.full(len(ids), value) for name, value in query.items()},
         },
-        "word by word": _with_gaps(words, "all by attention", "head by rarity", "best lines"),
-        "the method": _of_the_method(catalog, slots, details),
+        "word by word": _with_gaps(words, "all by attention", "head by idf", "best lines"),
+        "the method": _of_the_method(view, ids, details),
         "its kind": kind_evidence(
-            reading.text, details, [catalog.owner(s).language for s in slots]
+            analysed.text, details, [view.owner(s).version.language for s in ids]
         ),
         "its file": {
-            **_of_the_file(catalog, reading, slots),
-            **_of_the_nesting(catalog, slots, details, first_scores),
+            **_of_the_file(view, analysed, ids),
+            **_of_the_nesting(view, ids, details, first_scores),
         },
-        "callers and callees": _of_the_calls(catalog, reading, slots, first_scores),
+        "callers and callees": _of_the_calls(view, analysed, ids, first_scores),
     }
     return {
         f"{kind}: {name}": column for kind, some in kinds.items() for name, column in some.items()
     }
 
 
-def gather_final(evidence: Columns, scores: Scores, cosines: Scores) -> Columns:
+def gather_final(evidence: Evidence, scores: Floats, cosines: Floats) -> Evidence:
     """For the finalists: their earlier evidence and scores, and the reranker's cosines."""
     new = {"shortlist score": scores, "reranker": cosines}
     return _with_gaps(new, *new) | {name: evidence[name] for name in _KEPT_FOR_FINALISTS}
 
 
-def _with_gaps(columns: Columns, *names: str) -> Columns:
+def _with_gaps(columns: Evidence, *names: str) -> Evidence:
     return columns | {
         f"{name} behind the best": columns[name].max() - columns[name] for name in names
     }
 
 
-def _of_the_method(catalog: Catalog, slots: Slots, details: list[Details]) -> Columns:
+def _of_the_method(view: View, ids: Ids, details: list[Details]) -> Evidence:
     rows = [
         (
             np.log1p(method.range.end.line - method.name_range.start.line),
@@ -98,42 +97,39 @@ def _of_the_method(catalog: Catalog, slots: Slots, details: list[Details]) -> Co
     names = ("lines", "has a summary", "is a constructor", "is private")
     return {
         **dict(zip(names, np.array(rows).T, strict=True)),
-        "words": np.log1p(catalog["length"][slots]),
-        "has a body": catalog["has_body"][slots],
+        "words": np.log1p(view.length[ids]),
+        "has a body": view.columns(ids).has_body,
     }
 
 
-def _of_the_file(catalog: Catalog, reading: Reading, slots: Slots) -> Columns:
+def _of_the_file(view: View, analysed: AnalysedQuery, ids: Ids) -> Evidence:
     """How well the methods around it match."""
-    files = [catalog.owner(slot).slots for slot in slots]
+    files = [view.owner(unit_id).ids for unit_id in ids]
     steps = np.arange(1, _FILE_NEIGHBOURS + 1)
-    around = slots[:, None] + np.concatenate([-steps, steps])
+    around = ids[:, None] + np.concatenate([-steps, steps])
     bounds = np.array([(file.start, file.stop) for file in files])
     inside = (around >= bounds[:, :1]) & (around < bounds[:, 1:])
-    around = np.where(inside, around, slots[:, None])
+    around = np.where(inside, around, ids[:, None])
     distinct, back = np.unique(around, return_inverse=True)
-    cosines = catalog.cosines(distinct, reading.vector)[back].reshape(around.shape) * inside
-    lexical = reading.lexical
+    cosines = view.vectors(distinct).cosines(analysed.vector)[back].reshape(around.shape) * inside
+    lexical = analysed.lexical
     return {
         "file's best cosine": cosines.max(1),
         "file's mean cosine": cosines.sum(1) / (inside.sum(1) + 1),
-        "file's best bm25": (lexical.scores[around] * inside).max(1)
-        / (lexical.rarity.sum() + 1e-9),
-        "file's words held": _coverage(reading, np.bitwise_or.reduce(lexical.held[around], 1)),
+        "file's best bm25": (lexical.scores[around] * inside).max(1) / (lexical.idf.sum() + 1e-9),
+        "file's words held": _coverage(analysed, np.bitwise_or.reduce(lexical.held[around], 1)),
         "file's size": np.log1p(inside.sum(1)),
     }
 
 
-def _of_the_nesting(
-    catalog: Catalog, slots: Slots, details: list[Details], first_scores: Scores
-) -> Columns:
+def _of_the_nesting(view: View, ids: Ids, details: list[Details], first_scores: Floats) -> Evidence:
     """A type matches when one of its methods does, and a method when its type does."""
     rows = [
-        (catalog.owner(slot).slots.start, unit.range.start.line, unit.range.end.line)
-        for slot, unit in zip(slots, details, strict=True)
+        (view.owner(unit_id).ids.start, unit.range.start.line, unit.range.end.line)
+        for unit_id, unit in zip(ids, details, strict=True)
     ]
     file, start, end = np.array(rows).T
-    together = (file[:, None] == file) & ~np.eye(len(slots), dtype=bool)
+    together = (file[:, None] == file) & ~np.eye(len(ids), dtype=bool)
     holds = together & (start[:, None] <= start) & (end <= end[:, None])
     standing = first_scores - first_scores.min()
     return {
@@ -144,52 +140,48 @@ def _of_the_nesting(
     }
 
 
-def _of_the_calls(
-    catalog: Catalog, reading: Reading, slots: Slots, first_scores: Scores
-) -> Columns:
+def _of_the_calls(view: View, analysed: AnalysedQuery, ids: Ids, first_scores: Floats) -> Evidence:
     """Calls are known by name alone, which is right often enough to count as evidence."""
-    lexical, call_terms = reading.lexical, catalog["call_term"][slots]
+    lexical, call_terms = analysed.lexical, view.columns(ids).call_term
     # Candidates often share a name, and a common name has very many callers.
     names, name_of = np.unique(call_terms, return_inverse=True)
-    callers, called = catalog.terms.find_any(names)
-    is_alive = catalog["alive"][callers]
-    callers, called = callers[is_alive], called[is_alive]
+    callers, _, called = view.find(names)
     counts = np.bincount(called, minlength=len(names))
-    recursive = np.zeros(len(slots), bool)
+    recursive = np.zeros(len(ids), bool)
     is_candidate = np.zeros(len(lexical.held), bool)
-    is_candidate[slots] = True
+    is_candidate[ids] = True
     inner = np.flatnonzero(is_candidate[callers])
-    rows, columns = np.nonzero(callers[inner, None] == slots)
+    rows, columns = np.nonzero(callers[inner, None] == ids)
     recursive[columns[called[inner[rows]] == name_of[columns]]] = True
     caller_counts = counts[name_of] - recursive
 
     is_rare = (counts <= _MAX_CALLERS + 1)[called]
     callers, called = callers[is_rare], called[is_rare]
     # A row for each candidate, and a column for each call.
-    is_caller = (name_of[:, None] == called) & (slots[:, None] != callers)
+    is_caller = (name_of[:, None] == called) & (ids[:, None] != callers)
     is_caller[caller_counts > _MAX_CALLERS] = False
     caller_bm25 = (is_caller * lexical.scores[callers]).max(1, initial=0)
-    held = lexical.held[slots] | np.bitwise_or.reduce(is_caller * lexical.held[callers], 1)
-    calls = (slots[:, None] == callers).astype(np.float32) @ is_caller.T > 0
+    held = lexical.held[ids] | np.bitwise_or.reduce(is_caller * lexical.held[callers], 1)
+    calls = (ids[:, None] == callers).astype(np.float32) @ is_caller.T > 0
     standing = first_scores - first_scores.min()
     return {
         "callers": np.log1p(caller_counts),
-        "callers' best bm25": caller_bm25 / (lexical.rarity.sum() + 1e-9),
-        "words held with callers": _coverage(reading, held),
+        "callers' best bm25": caller_bm25 / (lexical.idf.sum() + 1e-9),
+        "words held with callers": _coverage(analysed, held),
         "best candidate that calls it": (calls * standing[:, None]).max(0),
         "best candidate that it calls": (calls * standing).max(1),
         "candidates of the same name": np.log((call_terms[:, None] == call_terms).sum(1)),
     }
 
 
-def _coverage(reading: Reading, held: NDArray[np.uint32]) -> Scores:
-    rarity = reading.lexical.rarity * reading.lexical.is_present
-    bits = held[:, None] >> np.arange(len(rarity), dtype=np.uint32) & 1
-    coverage: Scores = bits @ rarity / (rarity.sum() + 1e-9)
+def _coverage(analysed: AnalysedQuery, held: NDArray[np.uint32]) -> Floats:
+    idf = analysed.lexical.idf * analysed.lexical.is_present
+    bits = held[:, None] >> np.arange(len(idf), dtype=np.uint32) & 1
+    coverage: Floats = bits @ idf / (idf.sum() + 1e-9)
     return coverage
 
 
-def _letter_overlap(text: str, details: list[Details]) -> Scores:
+def _letter_overlap(text: str, details: list[Details]) -> Floats:
     """Shared runs of three letters, which survive abbreviations and other word breaks."""
 
     def runs(name: str) -> set[str]:

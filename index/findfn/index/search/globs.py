@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -20,7 +20,9 @@ _BRACES = re.compile(r"(?<!\\)\{([^{}]*,[^{}]*)\}")
 class Glob:
     """It reads as a line of `.gitignore` does, with braces. A path to a file or folder is itself."""
 
-    def __init__(self, text: str, roots: Sequence[Path], paths: Collection[str]) -> None:
+    def __init__(
+        self, text: str, roots: Sequence[Path], paths: Callable[[], Iterable[str]]
+    ) -> None:
         """Brackets and braces are plain text if that way they match one of `paths`."""
         if len(re.findall(r"\*+", text)) > _MAX_WILDCARDS:
             raise FindfnError(f"path has more than {_MAX_WILDCARDS} wildcards")
@@ -35,7 +37,7 @@ class Glob:
             found = (
                 lines
                 for lines in sorted(escaped, key=len)
-                if any(map(_spec(lines).match_file, paths))
+                if any(map(_spec(lines).match_file, paths()))
             )
             self.lines = next(found, options)
         self._places = {os.path.realpath(root / os.path.expanduser(text)) for root in roots}

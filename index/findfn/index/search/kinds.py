@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from findfn.index.storage.record import Details
+from findfn.index.storage.contents import Details
 from findfn.parsing.languages import LANGUAGE_NAMES
 from findfn.parsing.unit import KIND_NAMES
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from findfn.encoder.encoder import Encoder
-from findfn.index.search.analysis import Reading
+from findfn.index.search.analysis import AnalysedQuery
 from findfn.index.storage.terms import stem_term
 from findfn.index.storage.text import BODY, DOC, NAME, PLACE
 
@@ -20,12 +20,12 @@ _known_stems: WeakKeyDictionary[Encoder, NDArray[np.uint32]] = WeakKeyDictionary
 
 
 class Matches:
-    def __init__(self, reading: Reading, texts: Sequence[bytes], encoder: Encoder) -> None:
-        self._weights = reading.weights
-        self.ids = np.frombuffer(b"".join(texts), np.uint16)
+    def __init__(self, analysed: AnalysedQuery, texts: Sequence[bytes], encoder: Encoder) -> None:
+        self._weights = analysed.weights
+        self.pieces = np.frombuffer(b"".join(texts), np.uint16)
         # Rows are positions in the joined texts, and columns are query words.
-        self.likeness = _likeness(reading.ids, self.ids, encoder)
-        self.line_starts = np.concatenate([[0], np.flatnonzero(self.ids == 0)[:-1] + 1])
+        self.likeness = _likeness(analysed.pieces, self.pieces, encoder)
+        self.line_starts = np.concatenate([[0], np.flatnonzero(self.pieces == 0)[:-1] + 1])
         self.starts = np.cumsum([0, *(len(text) // 2 for text in texts[:-1])])
         # Each method's first line, and the lines as rows.
         self.first_lines = self.line_starts.searchsorted(self.starts)
@@ -43,7 +43,7 @@ class Matches:
         parts["all"] = np.maximum(parts["described"], body)
         features = {}
         for part, likeness in parts.items():
-            features[f"{part} by attention"], features[f"{part} by rarity"] = (
+            features[f"{part} by attention"], features[f"{part} by idf"] = (
                 self._weights @ likeness.T
             )
             features[f"{part} exactly"] = self._weights[1] @ (likeness == 1).T
@@ -56,7 +56,7 @@ class Matches:
 
         closest = np.ascontiguousarray(self.likeness.T).max(0)
         sums = np.add.reduceat(closest, self.line_starts)
-        sizes = np.diff(self.line_starts, append=len(self.ids)) - 1
+        sizes = np.diff(self.line_starts, append=len(self.pieces)) - 1
         for label, line in (("name", NAME), ("doc", DOC)):
             lines = self.first_lines + line
             features[f"{label} asked for"] = sums[lines] / sizes[lines].clip(min=1)

@@ -6,10 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from findfn.index.storage.catalog import Catalog
-from findfn.index.storage.postings import Slots
 from findfn.index.storage.terms import letters_of, letters_term, spelling_term
-from findfn.index.vectors.neighbours import Mask
+from findfn.index.storage.view import Ids, Mask, View
 
 _QUALIFIER = re.compile(r"(?<=\w)(?:::|->|[.#\\:/])(?=\S)")
 _CALL = re.compile(r"(?<!operator)\(\);?$")
@@ -17,31 +15,31 @@ _CALL = re.compile(r"(?<!operator)\(\);?$")
 
 class Named(NamedTuple):
     # Those that have the query's letters, and those of them that are also spelled as it is.
-    slots: Slots
-    as_typed: Slots
+    ids: Ids
+    as_typed: Ids
     # What `Details.member_line` knows the name by.
     term: int
 
 
-def find_named(catalog: Catalog, text: str, allowed: Mask) -> Named:
+def find_named(view: View, text: str, allowed: Mask) -> Named:
     """`text` is a name, perhaps after its class, its file, its folders or several of these."""
 
-    def holders(term: int) -> Slots:
-        slots = catalog.terms.find(term)[0]
-        return slots[allowed[slots]]
+    def holders(term: int) -> Ids:
+        ids = view.find([term]).rows
+        return ids[allowed[ids]]
 
     text = _CALL.sub("", text)
     *qualifiers, name = _QUALIFIER.split(text)
-    slots = holders(letters_term(text))
+    ids = holders(letters_term(text))
     if qualifiers and not any(" " in part for part in qualifiers):
         wanted = set(map(letters_of, qualifiers)) - {"self", "this", "crate"}
-        inside = [s for s in holders(letters_term(name)).tolist() if wanted <= _places(catalog, s)]
-        slots = np.union1d(slots, np.array(inside, np.intp))
+        inside = [s for s in holders(letters_term(name)).tolist() if wanted <= _places(view, s)]
+        ids = np.union1d(ids, np.array(inside, np.intp))
     spelled = np.concatenate([holders(spelling_term(each)) for each in (text, name)])
-    return Named(slots, np.intersect1d(slots, spelled), letters_term(name))
+    return Named(ids, np.intersect1d(ids, spelled), letters_term(name))
 
 
-def _places(catalog: Catalog, slot: int) -> set[str]:
-    path = PurePosixPath(catalog.owner(slot).path)
-    names = [*path.parts[:-1], path.name.partition(".")[0], catalog.details(slot).container]
+def _places(view: View, unit_id: int) -> set[str]:
+    path = PurePosixPath(view.owner(unit_id).version.path)
+    names = [*path.parts[:-1], path.name.partition(".")[0], view.details(unit_id).container]
     return set(map(letters_of, names))

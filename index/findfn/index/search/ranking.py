@@ -1,4 +1,4 @@
-"""Put methods in order for a query. The caller holds the catalog's lock."""
+"""Put methods in order for a query."""
 
 from typing import NamedTuple
 
@@ -7,17 +7,16 @@ import numpy as np
 from findfn.encoder.reranker import Reranker
 from findfn.index.model import Model
 from findfn.index.query import Query
-from findfn.index.search.analysis import Reading
+from findfn.index.search.analysis import AnalysedQuery
 from findfn.index.search.candidates import FirstStage
-from findfn.index.search.evidence import Columns, gather, gather_final
+from findfn.index.search.evidence import Evidence, gather, gather_final
 from findfn.index.search.matching import Matches
 from findfn.index.search.naming import Named, find_named
 from findfn.index.search.scorer import bundled_scorer
-from findfn.index.storage.catalog import Catalog
-from findfn.index.storage.postings import Slots
 from findfn.index.storage.text import body_words
+from findfn.index.storage.vectors import Floats
+from findfn.index.storage.view import Ids, Mask, View
 from findfn.index.vectors.graph import Graph
-from findfn.index.vectors.neighbours import Mask, Scores
 from findfn.parsing.origin import Origin
 from findfn.parsing.unit import Kind
 
@@ -30,134 +29,142 @@ _UNWANTED_PENALTY = 6
 class Ranking(NamedTuple):
     """Best first."""
 
-    slots: Slots
-    scores: Scores
-    # The line that matches best, counted from the method's first, by slot.
+    ids: Ids
+    scores: Floats
+    # The line that matches best, counted from the method's first, by unit_id.
     best_lines: dict[int, int]
 
 
 class Shortlist(NamedTuple):
-    slots: Slots
-    evidence: Columns
+    ids: Ids
+    evidence: Evidence
     matches: Matches
 
 
 class Ranker:
-    def __init__(self, catalog: Catalog, graph: Graph, model: Model, reranker: Reranker) -> None:
+    def __init__(
+        self, view: View, graph: Graph, model: Model, reranker: Reranker, usual: Origin
+    ) -> None:
+        """The `usual` origins count as product code."""
+        self._usual = usual
         self._reranker = reranker
-        self._catalog, self._graph, self._model = catalog, graph, model
+        self._view, self._graph, self._model = view, graph, model
 
     def rank(self, query: Query, allowed: Mask) -> Ranking:
+        if not allowed.any():
+            return Ranking(np.empty(0, np.intp), np.empty(0, np.float32), {})
         wanted = self._wanted(query.asks_for, query.asks_only_for)
-        first = FirstStage(self._catalog, self._graph, allowed, wanted)
+        first = FirstStage(self._view, self._graph, allowed, wanted)
         if query.ranker == "semantic":
             ranked = self._in_order(*first.semantic(self._model.embed_query(query.subject)))
             return self._copies_last(ranked)
-        reading = Reading.of(query.subject, self._model, self._catalog)
-        named = find_named(self._catalog, query.text, allowed)
+        analysed = AnalysedQuery.of(query.subject, self._model, self._view)
+        named = find_named(self._view, query.text, allowed)
         if query.ranker == "lexical":
-            ranked = self._in_order(*first.lexical(reading, named.slots))
+            ranked = self._in_order(*first.lexical(analysed, named.ids))
         else:
             ranked = self._rescore(
-                reading, self._in_order(*first.fused(reading, named.slots)), wanted
+                analysed, self._in_order(*first.fused(analysed, named.ids)), wanted
             )
         # Plain words are as likely a topic as a name, so they lift no test above product code.
-        if not (reading.is_identifier and len(reading.words) > 1):
-            named = named._replace(slots=named.slots[wanted[named.slots]])
+        if not (analysed.is_identifier and len(analysed.words) > 1):
+            named = named._replace(ids=named.ids[wanted[named.ids]])
         return self._copies_last(self._names_first(ranked, named))
 
-    def prepare(self, query: Query) -> None:
-        if query.ranker == "hybrid":
-            self._reranker.expect(query.subject)
-
-    def similar(self, slot: int, allowed: Mask) -> Ranking:
-        wanted = self._wanted(Origin(int(self._catalog["origin"][slot])))
-        vector = self._catalog.vectors(np.array([slot]))[0]
+    def similar(self, unit_id: int, allowed: Mask) -> Ranking:
+        wanted = self._wanted(Origin(int(self._view.origin[unit_id])))
+        vector = self._view.vectors(np.array([unit_id])).floats()[0]
         return self._in_order(
-            *FirstStage(self._catalog, self._graph, allowed, wanted).semantic(vector)
+            *FirstStage(self._view, self._graph, allowed, wanted).semantic(vector)
         )
 
     def shortlist_for_fitting(self, query: Query) -> Shortlist:
         wanted = self._wanted(Origin.PRODUCT)
-        first = FirstStage(self._catalog, self._graph, self._catalog["alive"], wanted)
-        reading = Reading.of(query.subject, self._model, self._catalog)
-        named = find_named(self._catalog, query.text, self._catalog["alive"])
-        return self._shortlist(reading, self._in_order(*first.fused(reading, named.slots)))
+        first = FirstStage(self._view, self._graph, self._view.alive, wanted)
+        analysed = AnalysedQuery.of(query.subject, self._model, self._view)
+        named = find_named(self._view, query.text, self._view.alive)
+        return self._shortlist(analysed, self._in_order(*first.fused(analysed, named.ids)))
 
-    def passage(self, slot: int) -> tuple[int, ...]:
-        method = self._catalog.details(slot)
-        words = body_words(self._catalog.text(slot), self._model.words.tokenizer)
+    def passage(self, unit_id: int) -> tuple[int, ...]:
+        method = self._view.details(unit_id)
+        words = body_words(self._view.unit(unit_id)[1], self._model.words.tokenizer)
         return self._reranker.passages.method(method.container, method.name, method.summary, words)
 
-    def _shortlist(self, reading: Reading, ranked: Ranking) -> Shortlist:
-        slots, scores = ranked.slots[:SHORTLIST], ranked.scores[:SHORTLIST]
-        matches = Matches(reading, [self._catalog.text(slot) for slot in slots], self._model.words)
-        return Shortlist(slots, gather(self._catalog, reading, slots, scores, matches), matches)
+    def _shortlist(self, analysed: AnalysedQuery, ranked: Ranking) -> Shortlist:
+        ids, scores = ranked.ids[:SHORTLIST], ranked.scores[:SHORTLIST]
+        matches = Matches(
+            analysed, [self._view.unit(unit_id)[1] for unit_id in ids], self._model.words
+        )
+        return Shortlist(ids, gather(self._view, analysed, ids, scores, matches), matches)
 
-    def _rescore(self, reading: Reading, ranked: Ranking, wanted: Mask) -> Ranking:
-        if not len(ranked.slots):
+    def _rescore(self, analysed: AnalysedQuery, ranked: Ranking, wanted: Mask) -> Ranking:
+        if not len(ranked.ids):
             return ranked
-        self._reranker.expect(reading.text)
-        slots, evidence, matches = self._shortlist(reading, ranked)
+        self._reranker.expect(analysed.text)
+        ids, evidence, matches = self._shortlist(analysed, ranked)
         scores = bundled_scorer("shortlist")(evidence)
-        penalties = _UNWANTED_PENALTY * ~wanted[slots]
+        penalties = _UNWANTED_PENALTY * ~wanted[ids]
         order = (penalties - scores).argsort(stable=True)
         top, others = order[:FINALISTS], order[FINALISTS:]
-        cosines = self._reranker.cosines(reading.text, map(self.passage, slots[top]))
+        cosines = self._reranker.cosines(analysed.text, map(self.passage, ids[top]))
         final = gather_final(
             {name: column[top] for name, column in evidence.items()}, scores[top], cosines
         )
         return Ranking(
-            np.concatenate([slots[top], slots[others], ranked.slots[SHORTLIST:]]),
+            np.concatenate([ids[top], ids[others], ranked.ids[SHORTLIST:]]),
             _stacked(
                 bundled_scorer("finalists")(final) - penalties[top],
                 (scores - penalties)[others],
                 ranked.scores[SHORTLIST:],
             ),
-            dict(zip(slots.tolist(), matches.best_lines(), strict=True)),
+            dict(zip(ids.tolist(), matches.best_lines(), strict=True)),
         )
 
     def _names_first(self, ranked: Ranking, named: Named) -> Ranking:
-        slots = np.union1d(ranked.slots, named.slots)
-        scores = np.full(len(slots), ranked.scores.min(initial=0))
-        scores[slots.searchsorted(ranked.slots)] = ranked.scores
-        for tier in (named.slots, np.intersect1d(named.slots, named.as_typed)):
-            scores[slots.searchsorted(tier)] += _span(scores)
+        ids = np.union1d(ranked.ids, named.ids)
+        scores = np.full(len(ids), ranked.scores.min(initial=0))
+        scores[ids.searchsorted(ranked.ids)] = ranked.scores
+        for tier in (named.ids, np.intersect1d(named.ids, named.as_typed)):
+            scores[ids.searchsorted(tier)] += _span(scores)
         lines = dict(ranked.best_lines)
-        for slot in named.slots[self._catalog["kind"][named.slots] != Kind.METHOD].tolist():
-            if (line := self._catalog.details(slot).member_line(named.term)) is not None:
-                lines[slot] = line
-        return self._in_order(slots, scores)._replace(best_lines=lines)
+        for unit_id in named.ids[self._view.kind[named.ids] != Kind.METHOD].tolist():
+            if (line := self._view.details(unit_id).member_line(named.term)) is not None:
+                lines[unit_id] = line
+        return self._in_order(ids, scores)._replace(best_lines=lines)
 
     def _copies_last(self, ranked: Ranking) -> Ranking:
         """Of the methods with one name and one body, only the best keeps its place."""
-        is_copy = np.ones(len(ranked.slots), bool)
-        is_copy[np.unique(self._catalog["copy_key"][ranked.slots], return_index=True)[1]] = False
+        is_copy = np.ones(len(ranked.ids), bool)
+        is_copy[np.unique(self._view.columns(ranked.ids).copy_key, return_index=True)[1]] = False
         scores = np.where(is_copy, ranked.scores - _span(ranked.scores), ranked.scores)
         order = is_copy.argsort(stable=True)
-        return Ranking(ranked.slots[order], scores[order], ranked.best_lines)
+        return Ranking(ranked.ids[order], scores[order], ranked.best_lines)
 
     def _wanted(self, also: Origin, only: Origin = Origin.PRODUCT) -> Mask:
-        origins = self._catalog["origin"]
-        wanted: Mask = origins & only.value != 0 if only else origins & (0xFF ^ also.value) == 0
+        origins = self._view.origin
+        wanted: Mask = (
+            origins & only.value != 0
+            if only
+            else origins & (0xFF ^ (also | self._usual).value) == 0
+        )
         return wanted
 
-    def _in_order(self, slots: Slots, scores: Scores) -> Ranking:
+    def _in_order(self, ids: Ids, scores: Floats) -> Ranking:
         """Ties go by file and position, so that the order in which files were read never shows."""
         scores = scores.round(5)
-        order = np.lexsort((slots, -scores))
+        order = np.lexsort((ids, -scores))
         ordered = scores[order]
-        is_tied = np.zeros(len(slots), bool)
+        is_tied = np.zeros(len(ids), bool)
         is_tied[1:] = ordered[1:] == ordered[:-1]
         is_tied[:-1] |= is_tied[1:]
         order[is_tied] = sorted(
             order[is_tied].tolist(),
-            key=lambda at: (-scores.item(at), self._catalog.owner(slots.item(at)).file),
+            key=lambda at: (-scores.item(at), self._view.owner(ids.item(at)).file),
         )
-        return Ranking(slots[order], scores[order], {})
+        return Ranking(ids[order], scores[order], {})
 
 
-def _stacked(*tiers: Scores) -> Scores:
+def _stacked(*tiers: Floats) -> Floats:
     """Join the scores of several stages, with each tier below the one before."""
     joined = tiers[0]
     for tier in filter(len, tiers[1:]):
@@ -165,6 +172,6 @@ def _stacked(*tiers: Scores) -> Scores:
     return joined.astype(np.float32)
 
 
-def _span(scores: Scores) -> np.float32:
+def _span(scores: Floats) -> np.float32:
     """Enough to move any of these scores past all the others."""
     return np.float32(scores.max(initial=0) - scores.min(initial=0) + 1)

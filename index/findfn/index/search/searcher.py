@@ -1,19 +1,21 @@
-"""Answer queries from the catalog, with hits that are true of the files as they are now."""
+"""Answer queries, with hits that are true of the files as they are now."""
 
 import math
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
+from typing import Protocol
 
 from findfn.base.errors import FindfnError
 from findfn.index.files.stamps import Stamp, stamp_of
 from findfn.index.hit import ColumnUnit, Hit
-from findfn.index.indexing.inbox import Inbox
 from findfn.index.query import Query
-from findfn.index.search.evidence import Columns
+from findfn.index.search.evidence import Evidence
 from findfn.index.search.filters import Filters
 from findfn.index.search.ranking import Ranker, Ranking
-from findfn.index.storage.catalog import Catalog, IndexedFile
+from findfn.index.storage.catalog import Catalog
+from findfn.index.storage.view import IndexedFile, View
 from findfn.parsing.unit import Position
 
 _SETTLE_SECONDS = 1.0
@@ -21,118 +23,132 @@ _MOST_ROUNDS = 3
 _LONG_METHOD_LINES = 15
 
 
+class Indexing(Protocol):
+    """What a search needs of whoever keeps the catalog true."""
+
+    # Held during a search, so that background work can give way.
+    @property
+    def searching(self) -> AbstractContextManager[object]: ...
+
+    def is_urgent(self, file: str) -> bool: ...
+
+    def changed(self, paths: Collection[str]) -> None: ...
+
+    def settle(self, seconds: float) -> None: ...
+
+
 class Searcher:
     def __init__(
-        self, roots: Sequence[Path], ranker: Ranker, catalog: Catalog, inbox: Inbox
+        self,
+        roots: Sequence[Path],
+        ranker: Callable[[View], Ranker],
+        catalog: Catalog,
+        indexing: Indexing,
     ) -> None:
-        self._ranker, self._catalog, self._inbox = ranker, catalog, inbox
-        self._allowed = Filters(catalog, roots).allowed
+        self._ranker, self._catalog, self._indexing = ranker, catalog, indexing
+        self._allowed = Filters(roots).allowed
 
     def search(self, query: Query) -> list[Hit]:
-        if not query.text:
-            return []
-        return self._fresh_hits(lambda: self._ranker.rank(query, self._allowed(query)), query.limit)
+        def rank(view: View) -> Ranking:
+            return self._ranker(view).rank(query, self._allowed(view, query))
 
-    def prepare(self, query: Query) -> None:
-        """Load in the background what a first search would wait for."""
-        if query.text:
-            self._ranker.prepare(query)
+        return self._fresh_hits(rank, query.limit) if query.text else []
 
-    def shortlist(self, query: Query) -> tuple[list[Hit], Columns, list[tuple[int, ...]]]:
+    def shortlist(self, query: Query) -> tuple[list[Hit], Evidence, list[tuple[int, ...]]]:
         """The candidates, their evidence and their passages, for fitting the ranker's weights."""
-        with self._catalog.lock:
-            slots, columns, matches = self._ranker.shortlist_for_fitting(query)
-            hits = [
-                self._hit(slot, 0, line)
-                for slot, line in zip(slots, matches.best_lines(), strict=True)
-            ]
-            return hits, columns, [self._ranker.passage(slot) for slot in slots]
+        ranker = self._ranker(view := self._catalog.view())
+        ids, evidence, matches = ranker.shortlist_for_fitting(query)
+        hits = [_hit(view, at, 0, line) for at, line in zip(ids, matches.best_lines(), strict=True)]
+        return hits, evidence, list(map(ranker.passage, ids))
 
     def similar(
-        self, file: str, line: int, column: int | None, unit: ColumnUnit, query: Query
+        self, file: str, line: int, column: int | None, columns: ColumnUnit, query: Query
     ) -> list[Hit]:
         """Units like the innermost one at a position, within the query's filters."""
-        catalog = self._catalog
-        if (entry := catalog.files.get(file)) and self._is_stale(entry):
-            self._inbox.changed([file])
+        if (entry := self._catalog.view().file(file)) and self._is_stale(entry):
+            self._indexing.changed([file])
 
-        def rank() -> Ranking:
-            slot = self._unit_at(file, line, column, unit)
-            allowed = self._allowed(query)
+        def rank(view: View) -> Ranking:
+            if (entry := view.file(file)) is None or entry.version.skipped:
+                unknown = "not yet read, ignored, or outside the workspace"
+                reason = self._catalog.census()[1].get(file, unknown)
+                raise FindfnError(f"{file} is not in the index: {reason}")
+            unit_id = _unit_at(view, entry, line, column, columns)
+            allowed = self._allowed(view, query)
             # The units around and inside it share its text, which is no likeness worth showing.
-            start, end = catalog.details(slot).range
-            for other in _slots(catalog.files[file]):
-                span = catalog.details(other).range
+            start, end = view.details(unit_id).range
+            for other in entry.ids:
+                span = view.details(other).range
                 allowed[other] &= span.end <= start or span.start >= end
-            return self._ranker.similar(slot, allowed)
+            return self._ranker(view).similar(unit_id, allowed)
 
         return self._fresh_hits(rank, query.limit)
 
-    def _unit_at(self, file: str, line: int, column: int | None, unit: ColumnUnit) -> int:
-        entry = self._catalog.files.get(file)
-        if entry is None or entry.skipped:
-            reason = entry.skipped if entry else "not yet read, ignored, or outside the workspace"
-            raise FindfnError(f"{file} is not in the index: {reason}")
-        spans = {slot: self._catalog.details(slot).range for slot in _slots(entry)}
-        on_line = [slot for slot, span in spans.items() if span.start.line <= line <= span.end.line]
-        if not on_line:
-            raise FindfnError(f"there is no code at line {line + 1} of {entry.path}")
-
-        def holds_column(slot: int) -> bool:
-            start, end = ((point.line, getattr(point, unit)) for point in spans[slot])
-            return column is None or start <= (line, column) <= end
-
-        def depth(slot: int) -> tuple[bool, Position, int, int]:
-            start, end = spans[slot]
-            return holds_column(slot), start, -end.line, -end.utf8
-
-        return max(on_line, key=depth)
-
-    def _fresh_hits(self, rank: Callable[[], Ranking], limit: int) -> list[Hit]:
+    def _fresh_hits(self, rank: Callable[[View], Ranking], limit: int) -> list[Hit]:
         """A file that changed unannounced is read again. If that takes long, it is left out."""
         # Each stale file's indexed stamp, and its ctime when it was found so. Some files never hold
         # still, so any version from then on will do.
         wanted: dict[str, tuple[Stamp, float]] = {}
 
         def is_recent(entry: IndexedFile) -> bool:
-            old, ctime = wanted.get(entry.file, (entry.stamp, 0))
-            return not entry.is_buffer and entry.stamp != old and entry.stamp[2] >= ctime
+            stamp = entry.version.stamp
+            old, ctime = wanted.get(entry.file, (stamp, 0))
+            return not entry.is_buffer and stamp != old and stamp[2] >= ctime
 
+        # This finds a damaged segment, so that its files are waited for.
+        self._catalog.view()
         for _ in range(_MOST_ROUNDS):
-            self._inbox.settle(_SETTLE_SECONDS)
+            self._indexing.settle(_SETTLE_SECONDS)
             hits, stale = [], dict[str, Stamp]()
-            with self._catalog.lock:
-                slots, scores, best_lines = rank()
-                for slot, score in zip(slots.tolist(), scores.tolist(), strict=True):
-                    entry = self._catalog.owner(slot)
+            with self._indexing.searching:
+                ids, scores, best_lines = rank(view := self._catalog.view())
+                for unit_id, score in zip(ids.tolist(), scores.tolist(), strict=True):
+                    entry = view.owner(unit_id)
                     if entry.file in stale or (self._is_stale(entry) and not is_recent(entry)):
-                        stale[entry.file] = entry.stamp
+                        stale[entry.file] = entry.version.stamp
                         continue
-                    hits.append(self._hit(slot, score, best_lines.get(slot)))
+                    hits.append(_hit(view, unit_id, score, best_lines.get(unit_id)))
                     if len(hits) == limit:
                         break
             if not (new := stale.keys() - wanted.keys()):
                 break
             wanted |= {file: (stale[file], _ctime(file)) for file in new}
-            self._inbox.changed(new)
+            self._indexing.changed(new)
         return hits
 
-    def _hit(self, slot: int, score: float, best_line: int | None) -> Hit:
-        entry, unit = self._catalog.owner(slot), self._catalog.details(slot)
-        first, last = unit.range.start.line, unit.range.end.line
-        if unit.kind == "method":
-            line = first + best_line if best_line and last - first >= _LONG_METHOD_LINES else None
-        else:
-            line = min(first + best_line, last) if best_line is not None and last > first else None
-        return Hit(entry.file, entry.language, round(score, 5), unit, line)
-
     def _is_stale(self, entry: IndexedFile) -> bool:
-        if self._inbox.is_urgent(entry.file):
+        if self._indexing.is_urgent(entry.file):
             return True
         try:
-            return not entry.is_buffer and stamp_of(os.lstat(entry.file)) != entry.stamp
+            return not entry.is_buffer and stamp_of(os.lstat(entry.file)) != entry.version.stamp
         except OSError:
             return True
+
+
+def _unit_at(
+    view: View, entry: IndexedFile, line: int, column: int | None, columns: ColumnUnit
+) -> int:
+    spans = {unit_id: view.details(unit_id).range for unit_id in entry.ids}
+    on_line = [at for at, span in spans.items() if span.start.line <= line <= span.end.line]
+    if not on_line:
+        raise FindfnError(f"there is no code at line {line + 1} of {entry.version.path}")
+
+    def depth(unit_id: int) -> tuple[bool, Position, int, int]:
+        start, end = spans[unit_id]
+        first, last = ((point.line, getattr(point, columns)) for point in (start, end))
+        return column is None or first <= (line, column) <= last, start, -end.line, -end.utf8
+
+    return max(on_line, key=depth)
+
+
+def _hit(view: View, unit_id: int, score: float, best_line: int | None) -> Hit:
+    entry, unit = view.owner(unit_id), view.details(unit_id)
+    first, last = unit.range.start.line, unit.range.end.line
+    if unit.kind == "method":
+        line = first + best_line if best_line and last - first >= _LONG_METHOD_LINES else None
+    else:
+        line = min(first + best_line, last) if best_line is not None and last > first else None
+    return Hit(entry.file, entry.version.language, round(score, 5), unit, line)
 
 
 def _ctime(file: str) -> float:
@@ -140,7 +156,3 @@ def _ctime(file: str) -> float:
         return os.lstat(file).st_ctime_ns
     except OSError:
         return math.inf
-
-
-def _slots(entry: IndexedFile) -> range:
-    return range(entry.slots.start, entry.slots.stop)

@@ -1,89 +1,67 @@
-"""An inverted index in a few sorted arrays."""
+"""An inverted index: for each term, the rows that hold it and how often."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-# One posting is one integer: 32 bits of term, 26 of slot and 6 of count.
+Rows = NDArray[np.intp]
+
 _COUNT_BITS = 6
-_COUNT_MASK = (1 << _COUNT_BITS) - 1
-_SLOT_MASK = (1 << 32) - 1 - _COUNT_MASK
-# Merging past this would hold up a save.
-_LARGE_RUN = 6_000_000
-
-Slots = NDArray[np.intp]
+# Up to this many, as a query has, slices are quicker than an index for each posting.
+_FEW_TERMS = 32
+MAX_COUNT = (1 << _COUNT_BITS) - 1
 
 
-@dataclass(frozen=True)
-class Postings:
-    """Immutable, so that a search can go on while the next version is built."""
+class Found(NamedTuple):
+    """One entry for each posting."""
 
-    runs: tuple[NDArray[np.uint64], ...] = ()
-
-    def added(self, terms: NDArray[Any], slots: NDArray[Any], counts: NDArray[np.uint8]) -> Self:
-        run = terms.astype(np.uint64)
-        run <<= 32
-        run |= slots.astype(np.uint32) << _COUNT_BITS | counts
-        run.sort()
-        runs, joined, size = list(self.runs), [run], len(run)
-        # Merging runs of like size keeps them few, and a small change cheap.
-        while runs and len(runs[-1]) <= min(2 * size, _LARGE_RUN - size):
-            joined.append(runs.pop())
-            size += len(joined[-1])
-        return type(self)((*runs, _merge(joined)))
-
-    def renumbered(self, new_slots: Slots) -> Self:
-        """Move each slot to its new number, in the same order. A negative number drops it."""
-        runs = []
-        for run in self.runs:
-            slots = new_slots[_slots(run)]
-            kept = slots >= 0
-            runs.append(
-                run[kept] & ~np.uint64(_SLOT_MASK) | slots[kept].astype(np.uint64) << _COUNT_BITS
-            )
-        return type(self)(tuple(run.view(np.uint64) for run in runs))
-
-    def merged(self) -> NDArray[np.uint64]:
-        """All postings as one run."""
-        return _merge(self.runs)
-
-    def find(self, term: int) -> tuple[Slots, NDArray[np.float32]]:
-        """The slots that hold a term, and how often each does."""
-        bounds = np.array([term << 32, term << 32 | 0xFFFFFFFF], np.uint64)
-        parts = [run[slice(*run.searchsorted(bounds))] for run in self.runs]
-        found = np.concatenate(parts) if parts else np.empty(0, np.uint64)
-        return _slots(found), (found & _COUNT_MASK).astype(np.float32)
-
-    def has(self, terms: NDArray[Any]) -> NDArray[np.bool_]:
-        """Which of these terms any slot holds, dead or alive."""
-        lows = terms.astype(np.uint64) << 32
-        found = np.zeros(len(terms), bool)
-        for run in self.runs:
-            found |= run.searchsorted(lows) < run.searchsorted(lows | 0xFFFFFFFF)
-        return found
-
-    def find_any(self, terms: NDArray[Any]) -> tuple[Slots, NDArray[np.intp]]:
-        """The slots that hold any of many terms, and the index of the term that each holds."""
-        lows = terms.astype(np.uint64) << 32
-        found, asked = [np.empty(0, np.uint64)], [np.empty(0, np.intp)]
-        for run in self.runs:
-            starts = run.searchsorted(lows)
-            sizes = run.searchsorted(lows | 0xFFFFFFFF) - starts
-            offsets = np.repeat(starts - (sizes.cumsum() - sizes), sizes)
-            found.append(run[offsets + np.arange(len(offsets))])
-            asked.append(np.arange(len(terms)).repeat(sizes))
-        return _slots(np.concatenate(found)), np.concatenate(asked)
+    rows: Rows
+    counts: NDArray[np.uint8]
+    # The place of its term among those that were asked for.
+    asked: NDArray[np.intp]
 
 
-def _merge(runs: Sequence[NDArray[np.uint64]]) -> NDArray[np.uint64]:
-    run = np.concatenate([np.empty(0, np.uint64), *runs])
-    # The stable sort finds the runs, and only merges them.
-    run.sort(stable=True)
-    return run
+class Postings(NamedTuple):
+    # Sorted. The postings of `terms[i]` lie from `starts[i]` to `starts[i + 1]`.
+    terms: NDArray[np.uint32]
+    starts: NDArray[np.uint32]
+    rows: NDArray[np.unsignedinteger]
+    counts: NDArray[np.uint8]
 
+    @classmethod
+    def build(cls, terms: NDArray[Any], rows: NDArray[Any], counts: NDArray[np.uint8]) -> Self:
+        # As one integer each, they sort several times faster.
+        packed = terms.astype(np.uint64)
+        packed <<= 32
+        packed |= rows.astype(np.uint32) << _COUNT_BITS | counts
+        packed.sort()
+        terms, rest = (packed >> 32).astype(np.uint32), packed.astype(np.uint32)
+        is_first = np.ones(len(terms) + 1, bool)
+        is_first[1:-1] = terms[1:] != terms[:-1]
+        starts = np.flatnonzero(is_first).astype(np.uint32)
+        rows = (rest >> _COUNT_BITS).astype(np.min_scalar_type(int(rows.max(initial=0))))
+        return cls(terms[starts[:-1]], starts, rows, (rest & MAX_COUNT).astype(np.uint8))
 
-def _slots(postings: NDArray[np.uint64]) -> Slots:
-    return ((postings & _SLOT_MASK) >> _COUNT_BITS).view(np.intp)
+    @classmethod
+    def merge(cls, parts: Sequence[tuple[Self, NDArray[np.int32]]]) -> Self:
+        """Each part comes with the new number of each of its rows. A negative one drops it."""
+        kept = []
+        for postings, new_rows in parts:
+            rows = new_rows[postings.rows]
+            terms = postings.terms.repeat(np.diff(postings.starts))
+            kept.append([column[rows >= 0] for column in (terms, rows, postings.counts)])
+        return cls.build(*map(np.concatenate, zip(*kept, strict=True)))
+
+    def find(self, terms: NDArray[np.uint32]) -> Found:
+        starts = self.starts[self.terms.searchsorted(terms)].astype(np.intp)
+        sizes = self.starts[self.terms.searchsorted(terms, "right")] - starts
+        asked = np.arange(len(terms)).repeat(sizes)
+        if 0 < len(terms) <= _FEW_TERMS:
+            spans = list(map(slice, starts.tolist(), (starts + sizes).tolist()))
+            rows = np.concatenate([self.rows[span] for span in spans], dtype=np.intp)
+            return Found(rows, np.concatenate([self.counts[span] for span in spans]), asked)
+        places = (starts - (sizes.cumsum() - sizes)).repeat(sizes)
+        places += np.arange(len(places))
+        return Found(self.rows[places].astype(np.intp), self.counts[places], asked)

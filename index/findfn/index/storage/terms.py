@@ -11,8 +11,6 @@ import Stemmer
 from findfn.base.memo import memoised
 from findfn.parsing.words import split_words, without_accents
 
-MAX_COUNT = 63
-
 _stemmer = Stemmer.Stemmer("english", 0)
 _stemming = threading.Lock()
 

@@ -1,4 +1,4 @@
-"""The hnswlib graph over the catalog's vectors.
+"""The HNSW graph over the product code's vectors, which is what a search wants by default.
 
 A label is a hash of the encoder's input, so it always means the same vector and a saved graph
 suits any state of the workspace. Nothing is deleted: a search passes over labels that the catalog
@@ -6,94 +6,126 @@ no longer has, and the graph is rebuilt when they become many.
 """
 
 import threading
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 import numpy as np
-from numpy.typing import NDArray
 
+from findfn.index.storage.array_file import open_arrays
 from findfn.index.storage.catalog import Catalog
-from findfn.index.storage.postings import Slots
-from findfn.index.vectors.hnsw import Network
+from findfn.index.storage.segment import Segment
+from findfn.index.storage.tables import rows_of
+from findfn.index.storage.vectors import Floats, Keys
+from findfn.index.storage.view import Mask, Part, View
+from findfn.index.vectors.hnsw import HnswIndex
+from findfn.parsing.origin import Origin
 
 # A save waits for the slice in hand.
 _SLICE = 8
-_CHECKED_AT_ONCE = 4096
 # A long fill is saved as it goes, so that short sessions add up.
-_SAVED_EVERY = 50_000
+_SAVED_EVERY = 100_000
+_LOCK_SECONDS = 0.02
 
 
 class Graph:
-    """The catalog's writer thread calls `work`, and a search holds the catalog's lock."""
+    """One thread calls `work`. Any thread may call the rest."""
 
-    def __init__(self, catalog: Catalog, folder: Path | None) -> None:
-        self._catalog, self._folder = catalog, folder
-        self._network: Network | None = None
+    def __init__(
+        self, catalog: Catalog, dimension: int, file: Path | None, usual: Origin, threads: int
+    ) -> None:
+        """Its files' names start with `file`. The `usual` origins count as product code."""
+        self._catalog, self._dimension, self._file, self._threads = (
+            catalog,
+            dimension,
+            file,
+            threads,
+        )
+        self._unusual = np.uint8(0xFF ^ usual)
+        self._index: HnswIndex | None = None
+        # The rows of each segment that are known to be in the index.
+        self._covered = WeakKeyDictionary[Segment, Mask]()
         self._lock = threading.Lock()
         self._unsaved = 0
-        self._seen_version = -1
-        # Pending slots whose labels have not been looked up, and those found missing.
-        self._unchecked: Slots = np.empty(0, np.intp)
-        self._missing: Slots = np.empty(0, np.intp)
+        self._loading = self._load()
+        self._view: View | None = None
+        self._filling: Iterator[bool] = iter(())
 
     def __len__(self) -> int:
-        return len(self._network) if self._network is not None else 0
+        return len(self._index) if self._index is not None else 0
 
     @property
     def breadth(self) -> int:
-        """How many neighbours to ask for, for the best 200 to be among them."""
-        return self._network.breadth if self._network is not None else 0
+        return self._index.breadth if self._index is not None else 0
 
-    def pending(self) -> int:
-        return int(np.count_nonzero(self._is_pending()))
+    def covered(self, view: View) -> Mask:
+        """The units that `nearest` can give, dead ones too."""
+        return np.concatenate([np.empty(0, bool), *map(self._covered_rows, view.segments)])
 
-    def nearest(self, vector: NDArray[np.float32], count: int) -> NDArray[np.int64] | None:
+    def pending(self, view: View) -> int:
+        return sum(int(np.count_nonzero(self._pending_rows(part))) for part in view.parts)
+
+    def nearest(self, vector: Floats, count: int) -> Keys | None:
         """The keys of the nearest vectors, or None if the graph cannot give them at once."""
-        if self._network is None or not self._lock.acquire(blocking=False):
+        if self._index is None or not self._lock.acquire(timeout=_LOCK_SECONDS):
             return None
         try:
-            return self._network.nearest(vector, count)
+            return self._index.nearest(vector, count)
         finally:
             self._lock.release()
 
     def work(self) -> bool:
         """Do one slice of loading, filling or saving. False when nothing is left to do."""
-        catalog = self._catalog
-        catalog.wait_for_readers()
-        if self._network is None and self._folder:
-            self._network = Network.load(self._folder, catalog["vector"].shape[1])
-        if self._network is None or not self._network.suits(catalog.units):
-            network = Network.blank(catalog)
-            with catalog.lock:
-                catalog["in_graph"][:] = False
-                self._network, self._seen_version = network, -1
-        if self._seen_version != catalog.version:
-            self._seen_version = catalog.version
-            self._unchecked, self._missing = np.flatnonzero(self._is_pending()), self._missing[:0]
-
-        has_work = bool(len(self._missing) or len(self._unchecked))
-        if len(self._missing):
-            self._add(self._network, self._missing[:_SLICE])
-            self._missing = self._missing[_SLICE:]
-        elif len(self._unchecked):
-            slots, self._unchecked = np.split(self._unchecked, [_CHECKED_AT_ONCE])
-            is_there = self._network.has(catalog["key"][slots])
-            catalog["in_graph"][slots] = is_there
-            self._missing = slots[~is_there]
-        if self._unsaved > (max(_SAVED_EVERY, len(self) // 4) if has_work else len(self) // 100):
+        if next(self._loading, False) is None:
+            return True
+        if (view := self._catalog.view()) is not self._view:
+            self._view, self._filling = view, self._fill(view)
+        has_work = next(self._filling, False)
+        if self._unsaved > (max(_SAVED_EVERY, len(self) // 2) if has_work else len(self) // 100):
             self._unsaved = 0
-            if self._folder:
-                self._network.save(self._folder)
+            if self._file and self._index is not None:
+                # A graph that cannot be saved is only rebuilt next time.
+                with suppress(OSError):
+                    self._index.save(self._file.parent, self._file.name)
         return has_work
 
-    def _is_pending(self) -> NDArray[np.bool_]:
-        """Slots that belong in the graph and are not in it. Unsaved buffers never do."""
-        catalog = self._catalog
-        pending: NDArray[np.bool_] = catalog["alive"] & ~catalog["in_graph"] & ~catalog["is_buffer"]
-        return pending
+    def _load(self) -> Iterator[None]:
+        paths = self._file.parent.glob(f"{self._file.name}-*.npy") if self._file else ()
+        if file := next(filter(None, map(open_arrays, sorted(paths, reverse=True))), None):
+            self._index = yield from HnswIndex.load(file, self._catalog.view)
 
-    def _add(self, network: Network, slots: Slots) -> None:
-        catalog, before = self._catalog, len(network)
-        with self._lock:
-            network.add(catalog["key"][slots], catalog.vectors(slots), room=catalog.units)
-        self._unsaved += len(network) - before
-        catalog["in_graph"][slots] = True
+    def _fill(self, view: View) -> Iterator[bool]:
+        members = np.concatenate([np.empty(0, bool), *map(self._member_rows, view.parts)])
+        size = int(np.count_nonzero(members))
+        if (index := self._index) is None or not index.suits(size):
+            self._covered.clear()
+            index = self._index = HnswIndex.blank(view, members, self._dimension)
+        for part in view.parts:
+            if len(rows := np.flatnonzero(self._pending_rows(part))):
+                covered = self._covered[part.segment] = self._covered_rows(part.segment)
+                covered[rows] = index.has(part.segment.vectors.key[rows])
+                yield True
+        step = _SLICE if self._threads == 1 else 32 * _SLICE
+        for part in view.parts:
+            rows = np.flatnonzero(self._pending_rows(part))
+            for start in range(0, len(rows), step):
+                some = rows[start : start + step]
+                with self._lock:
+                    self._unsaved += index.add(
+                        rows_of(part.segment.vectors, some), size, self._threads
+                    )
+                self._covered[part.segment][some] = True
+                yield True
+
+    def _covered_rows(self, segment: Segment) -> Mask:
+        covered = self._covered.get(segment)
+        return np.zeros(len(segment), bool) if covered is None else covered
+
+    def _member_rows(self, part: Part) -> Mask:
+        """Unsaved buffers never belong in the graph."""
+        members: Mask = part.alive & (part.origin & self._unusual == 0) & bool(part.segment.source)
+        return members
+
+    def _pending_rows(self, part: Part) -> Mask:
+        return self._member_rows(part) & ~self._covered_rows(part.segment)

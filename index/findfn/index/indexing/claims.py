@@ -1,0 +1,49 @@
+"""Let processes that crawl the same files share them out.
+
+Each one lists the files that its workers have in hand. A list is only advice, and a stale one is
+passed over, so a process that was suspended or killed holds nobody up for long.
+"""
+
+import os
+import time
+import uuid
+from collections.abc import Collection
+from contextlib import suppress
+from pathlib import Path
+
+from findfn.index.storage.array_file import delete
+
+_FRESH_SECONDS = 3
+
+
+class Claims:
+    def __init__(self, folders: Collection[Path]) -> None:
+        self._own = [folder / f"claim-{uuid.uuid4().hex}" for folder in folders]
+        self._held: set[str] = set()
+
+    def of_others(self) -> set[str]:
+        files: set[str] = set()
+        for own in self._own:
+            for claim in set(own.parent.glob("claim-*")) - {own}:
+                with suppress(OSError):
+                    if abs(time.time() - claim.stat().st_mtime) < _FRESH_SECONDS:
+                        files.update(os.fsdecode(claim.read_bytes()).split("\0"))
+                    else:
+                        claim.unlink()
+        return files
+
+    def hold(self, files: set[str]) -> None:
+        """These files, and no longer any others."""
+        if files == self._held:
+            return
+        self._held = files
+        if not files:
+            delete(self._own)
+        for own in self._own if files else ():
+            with suppress(OSError):
+                own.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                own.touch(0o600)
+                own.write_bytes(os.fsencode("\0".join(files)))
+
+    def close(self) -> None:
+        self.hold(set())

@@ -1,0 +1,92 @@
+"""Named arrays in one immutable, memory-mapped file.
+
+It is a `.npy` file of one record, with a field for each array. Its name ends with its checksum.
+"""
+
+import io
+import mmap
+import os
+import time
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+from weakref import finalize
+
+import numpy as np
+from numpy.lib import format as npy
+from numpy.typing import NDArray
+from xxhash import xxh3_64, xxh3_64_hexdigest
+
+from findfn.base.drafts import drafted
+
+Arrays = Mapping[str, NDArray[Any]]
+
+
+class DamagedError(OSError):
+    pass
+
+
+class ArrayFile:
+    def __init__(self, path: Path, known_stamp: tuple[int, int] | None = None) -> None:
+        """A file that another process has checked, and that still has its stamp, is not read."""
+        self.path = path
+        self._descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+        finalize(self, os.close, self._descriptor)
+        self.stamp = self._stamp()
+        data = mmap.mmap(self._descriptor, 0, access=mmap.ACCESS_READ) if self.stamp[0] else None
+        if not data or not (
+            self.stamp == known_stamp or path.stem.endswith(xxh3_64_hexdigest(data))
+        ):
+            raise DamagedError(path)
+        npy.read_magic(data)
+        layout = npy.read_array_header_1_0(data)[2]
+        record = np.frombuffer(data, layout, 1, data.tell())
+        self.arrays: Arrays = {name: record[name][0] for name in layout.names or ()}
+
+    @property
+    def is_intact(self) -> bool:
+        """To read a mapped file that was cut short would end the process."""
+        return self._stamp() == self.stamp
+
+    def _stamp(self) -> tuple[int, int]:
+        status = os.fstat(self._descriptor)
+        return status.st_size, status.st_mtime_ns
+
+
+def write_arrays(folder: Path, prefix: str, arrays: Arrays) -> Path:
+    """The file appears whole or not at all. Of two with one prefix, the later sorts last."""
+    fields = [(name, array.dtype, array.shape) for name, array in arrays.items()]
+    record = np.zeros(1, np.dtype(fields, align=True))
+    for name, array in arrays.items():
+        record[name][0] = array
+    header = io.BytesIO()
+    npy.write_array_header_1_0(header, npy.header_data_from_array_1_0(record))
+    parts, checksum = (header.getvalue(), record.view(np.uint8).data), xxh3_64()
+    for part in parts:
+        checksum.update(part)
+    # It holds words from private code.
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    path = folder / f"{prefix}-{time.time_ns():016x}-{checksum.hexdigest()}.npy"
+    with drafted(path) as draft, draft.open("wb") as file:
+        draft.chmod(0o600)
+        file.writelines(parts)
+    return path
+
+
+def open_arrays(path: Path) -> ArrayFile | None:
+    """None if it is gone or unreadable. A damaged file is deleted."""
+    try:
+        return ArrayFile(path)
+    except DamagedError:
+        delete([path])
+    except OSError:
+        pass
+    return None
+
+
+def delete(paths: Iterable[Path]) -> None:
+    # Windows keeps a file that any process has mapped. The next clean-up tries again.
+    for path in paths:
+        with suppress(OSError):
+            path.unlink()
