@@ -68,9 +68,7 @@ class Stress:
         self.check()
 
     def damage_the_cache(self):
-        files = sorted(
-            file for file in self.cache.rglob("*") if file.is_file() and "-shm" not in file.name
-        )
+        files = sorted(file for file in self.cache.rglob("*") if file.is_file())
         with suppress(FileNotFoundError), self.chance.choice(files).open("r+b") as file:
             size = max(1, file.seek(0, os.SEEK_END))
             kind = self.chance.choice(["truncate", "zero", "scramble", "header"])

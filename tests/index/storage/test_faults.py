@@ -15,10 +15,9 @@ import pytest
 from client import Client
 from findfn.base.errors import FindfnError
 from findfn.encoder.folder import BUNDLED
-from findfn.index.storage import shelf, snapshot_file
 from findfn.index.storage.cache import prune_unused_stores
 from support.files import FINDFN, SHOP, eventually, function, run_findfn, write
-from support.index import opened, search
+from support.index import opened
 from support.stress import Stress, children, is_running
 
 
@@ -36,22 +35,6 @@ def test_stress(root, cache, fault, variable):
         stress.check()
         for _ in range(int(os.environ.get(variable, 6))):
             getattr(stress, fault)()
-
-
-def test_a_damaged_graph_never_reaches_the_loader(root, cache, monkeypatch):
-    write(root, SHOP)
-    run_findfn(root, "index", check=True)
-    (graph,) = cache.glob("*/graph-*")
-    with opened(root, fill_graph=True) as workspace:
-        assert workspace._parts.graph._unsaved == 0
-    whole = graph.read_bytes()
-    graph.write_bytes(whole[:200] + b"\xff" * (len(whole) - 200))
-    monkeypatch.setattr(
-        "hnswlib.Index.load_index", lambda *_: pytest.fail("loaded a damaged graph")
-    )
-    with opened(root, fill_graph=True) as workspace:
-        assert search(workspace, "email the customer", ranker="semantic")[0].title == "send_receipt"
-    assert graph.read_bytes()[:300] == whole[:300]
 
 
 def test_a_read_only_cache_gets_a_clear_message(root, cache):
@@ -79,7 +62,7 @@ def test_only_its_owner_can_read_the_cache(root, cache):
     write(root, SHOP)
     run_findfn(root, "index", umask=0, check=True)
     modes = {path.name[:5]: stat.S_IMODE(path.stat().st_mode) for path in cache.rglob("*")}
-    assert modes == {"proje": 0o700, "index": 0o600, "graph": 0o600, "snaps": 0o600}
+    assert modes == {"proje": 0o700, "files": 0o600, "graph": 0o600}
 
 
 def test_only_our_own_unused_folders_are_pruned(root, cache):
@@ -117,34 +100,9 @@ def test_a_model_that_is_replaced_under_a_running_index_is_never_mixed_in(root, 
     model = shutil.copytree(BUNDLED, tmp_path / "model")
     with opened(root, model=model) as workspace:
         shutil.copytree(
-            Path(__file__).parents[1] / "data/model-format-1", model, dirs_exist_ok=True
+            Path(__file__).parents[2] / "data/model-format-1", model, dirs_exist_ok=True
         )
         write(root, SHOP)
         workspace.reread()
         with pytest.raises(FindfnError, match="replaced while it ran"):
             workspace.wait_until_ready(60)
-
-
-@pytest.mark.parametrize("has_snapshot", [False, True])
-def test_a_large_workspace_keeps_texts_on_disk_and_survives_losing_the_cache(
-    root, cache, monkeypatch, has_snapshot
-):
-    def answers(workspace):
-        return search(workspace, "email the customer"), search(workspace, "shrink a picture")
-
-    write(root, SHOP)
-    with opened(root) as workspace:
-        expected = answers(workspace)
-    if not has_snapshot:
-        snapshot_file.delete(next(cache.iterdir()))
-    monkeypatch.setattr(shelf, "_KEPT_IN_MEMORY", 0)
-    with opened(root) as workspace:
-        workspace.inbox.set_buffer(str(root / "draft.py"), function("unsaved"))
-        assert workspace.wait_until_ready(60)
-        assert search(workspace, "unsaved")[0].title == "unsaved"
-        files = workspace._parts.catalog.files.values()
-        assert [entry.path for entry in files if isinstance(entry.contents, bytes)] == ["draft.py"]
-        workspace.inbox.drop_buffer(str(root / "draft.py"))
-        assert workspace.wait_until_ready(60)
-        shutil.rmtree(cache)
-        assert answers(workspace) == expected

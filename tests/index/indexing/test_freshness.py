@@ -207,10 +207,12 @@ def test_a_checkout_is_one_batch_and_going_back_embeds_nothing(root):
         expected[branch] = sorted(f"m{n}.py:{branch}_{n}" for n in range(300))
     with opened(root, watch=True) as workspace:
         for branch in ("one", "two", "one"):
-            version = workspace._parts.catalog.version
+            views = set()
             git(root, "checkout", branch)
-            eventually(lambda: contents(workspace), expected[branch])
-            assert workspace._parts.catalog.version - version < 15
+            eventually(
+                lambda v=views: v.add(workspace.view()) or contents(workspace), expected[branch]
+            )
+            assert len(views) < 15
             assert workspace.status().embedded == 600
     git(root, "checkout", "two")
     with opened(root) as workspace:

@@ -2,6 +2,7 @@
 
 import json
 
+from support.cache import stored_text
 from support.files import git, run_findfn, write
 
 
@@ -24,7 +25,7 @@ def test_a_secret_is_neither_stored_nor_shown(root, cache):
     git(root, "init")
     git(root, "add", ".")
     hits = search(root, "walrus password")
-    stored = b"".join(file.read_bytes() for file in cache.rglob("*") if file.is_file())
+    stored = stored_text(cache)
     assert b"mailroom" in stored
     assert b"walrus" not in stored
     assert "warehouse" in hits
