@@ -5,8 +5,8 @@ from pathlib import PurePosixPath
 import pytest
 
 from findfn.base.errors import FindfnError
-from findfn.parsing.file_types import file_name_for, type_named
 from findfn.parsing.files import parse_file
+from findfn.parsing.formats.file_types import file_name_for, type_named
 from findfn.parsing.snippets.snippet import Snippet
 
 pytestmark = pytest.mark.filterwarnings("ignore:int argument support")

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from findfn.base.errors import SkippedFileError
 from findfn.parsing.extract import extract_units
-from findfn.parsing.file_types import reason_to_skip
 from findfn.parsing.formats.components import component_units
+from findfn.parsing.formats.file_types import reason_to_skip
 from findfn.parsing.formats.masking import mask
 from findfn.parsing.formats.notebooks import notebook_units
 from findfn.parsing.formats.readers import READERS

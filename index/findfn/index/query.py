@@ -9,7 +9,7 @@ from typing import Self
 
 from findfn.base.errors import FindfnError
 from findfn.index.settings import whole_number
-from findfn.parsing.file_types import type_named, type_names
+from findfn.parsing.formats.file_types import type_named, type_names
 from findfn.parsing.origin import Origin, origin_of_path
 from findfn.parsing.unit import KIND_NAMES
 

@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote
 
 from pygls.uris import from_fs_path, to_fs_path
 
-from findfn.parsing.file_types import file_name_for, reason_to_skip
+from findfn.parsing.formats.file_types import file_name_for, reason_to_skip
 
 _UNTITLED = "untitled:"
 _uri = lru_cache(4096)(from_fs_path)

@@ -9,8 +9,8 @@ from typing import Any
 
 from findfn.base.errors import SkippedFileError
 from findfn.parsing.extract import extract_units
-from findfn.parsing.file_types import file_name_for, type_named
 from findfn.parsing.formats.embedded import Host
+from findfn.parsing.formats.file_types import file_name_for, type_named
 from findfn.parsing.formats.headings import markdown_blocks
 from findfn.parsing.formats.paragraphs import code_blocks
 from findfn.parsing.formats.sections import Text

@@ -53,10 +53,3 @@ class Outcome(NamedTuple):
     def of_crash(cls, job: Job, reason: str, dimension: int) -> Self:
         versions = [job.version(skipped=reason)]
         return cls(Segment.without_units(job.base, versions, Vectors.none(dimension)))
-
-
-def run_jobs(recipe: Recipe, jobs: list[Job]) -> list[Outcome]:
-    # Imported here, so that only workers pay for loading the parsers.
-    from findfn.index.building.builder import builder_for
-
-    return builder_for(recipe.model).build(recipe, jobs)

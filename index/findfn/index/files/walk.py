@@ -9,7 +9,7 @@ from pathlib import Path
 from findfn.index.files.ignore import Rule, Rules
 from findfn.index.files.scope import Scope, Scopes
 from findfn.index.files.stamps import Stamp, stamp_of
-from findfn.parsing.file_types import reason_to_skip
+from findfn.parsing.formats.file_types import reason_to_skip
 
 _NEVER = frozenset({".git", ".hg", ".svn", ".jj", "node_modules", "__pycache__"})
 _UNDECODED = re.compile("[\ud800-\udfff]")

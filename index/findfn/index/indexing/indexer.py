@@ -10,7 +10,8 @@ from functools import partial
 from typing import NamedTuple
 
 from findfn.base.pool import Crash, Pool
-from findfn.index.building.jobs import Job, Outcome, Recipe, run_jobs
+from findfn.index.building.entry import run_jobs
+from findfn.index.building.jobs import Job, Outcome, Recipe
 from findfn.index.files.watcher import Watcher
 from findfn.index.indexing.backlog import Backlog
 from findfn.index.indexing.claims import Claims

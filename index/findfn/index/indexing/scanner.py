@@ -15,7 +15,7 @@ from findfn.index.files.watcher import Watchlist
 from findfn.index.indexing.inbox import News
 from findfn.index.settings import Settings
 from findfn.index.storage.segment import FileVersion
-from findfn.parsing.file_types import reason_to_skip
+from findfn.parsing.formats.file_types import reason_to_skip
 
 _UNTITLED = "untitled:"
 _MOST_QUIET = 10_000

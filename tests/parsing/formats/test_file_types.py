@@ -6,8 +6,8 @@ from pathlib import PurePosixPath
 import pytest
 
 from findfn.base.errors import SkippedFileError
-from findfn.parsing.file_types import file_name_for, reason_to_skip, type_named, type_names
 from findfn.parsing.files import parse_file
+from findfn.parsing.formats.file_types import file_name_for, reason_to_skip, type_named, type_names
 from findfn.parsing.languages import LANGUAGES
 from findfn.parsing.origin import Origin
 
