@@ -13,15 +13,16 @@ from pathlib import Path
 
 from findfn.base.errors import SkippedFileError
 from findfn.base.pool import Pool
+from findfn.encoder.readers import plain_tokens
 from findfn.parsing.files import parse_file
 from findfn.parsing.languages import detect
 from findfn.parsing.origin import origin_of_path
 from findfn.parsing.snippets.snippet import Snippet, sources_of
 from findfn.parsing.source import decode
-from findfn.training import sources
-from findfn.training.corpus import Project, collect_pairs, project_file, write_project
-from findfn.training.filters import description_tokens, reason_to_drop
-from findfn.training.pairs import doc_description
+from findfn.training.data import sources
+from findfn.training.data.corpus import Project, collect_pairs, project_file, write_project
+from findfn.training.data.filters import reason_to_drop
+from findfn.training.data.pairs import doc_description
 
 TRAINING = """
     libspring-java tomcat10 netty docker.io rclone etcd mediawiki wordpress ruby3.1 rails redmine
@@ -57,7 +58,7 @@ def write_corpus(folder, packages, leave_out):
                 for pair in collect_pairs(files, leave_out, {}, pool)
                 if pair.kind == "doc"
                 and not reason_to_drop(
-                    description_tokens(pair.description), Snippet(pair.source, pair.language)
+                    plain_tokens(pair.description), Snippet(pair.source, pair.language)
                 )
             ][: VALIDATION_PAIRS if held_out else None]
             project = Project(name, package.version, package.licence, held_out, pairs)
@@ -81,7 +82,7 @@ def rows_of(package, language, downloads):
                         "url": f"{package.name}/{path}#L{line + 1}C{column + 1}",
                         "language": language,
                         "original_string": source,
-                        "docstring_tokens": description_tokens(doc_description(method)),
+                        "docstring_tokens": plain_tokens(doc_description(method)),
                     }
 
 
@@ -112,7 +113,7 @@ def write_test(folder, language, packages, trained):
 
 def descriptions_in(corpus):
     return {
-        " ".join(description_tokens(json.loads(line).get("description", ""))).lower()
+        " ".join(plain_tokens(json.loads(line).get("description", ""))).lower()
         for path in corpus.glob("*.jsonl")
         for line in path.read_text("utf-8").rstrip().split("\n")
     }

@@ -1,14 +1,11 @@
 """Download and unpack the pinned projects that the queries are about."""
 
-import hashlib
 import json
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
-import urllib.error
-import urllib.request
 from pathlib import Path
 
 HOME = Path(os.environ.get("BENCH_HOME", Path(tempfile.gettempdir()) / "findfn-bench"))
@@ -22,18 +19,7 @@ def unpack(source_file: Path) -> Path:
         return root
     HOME.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=HOME) as scratch:
-        archive = Path(scratch, source["archive"])
-        pip = [sys.executable, "-m", "pip", "download", "-q", "--no-deps", "--only-binary=:all:"]
-        commands = {
-            "npm": ["npm", "pack", "--silent", f"{source['package']}@{source['version']}"],
-            "pypi": [*pip, f"{source['package']}=={source['version']}"],
-        }
-        if command := commands.get(source["registry"]):
-            subprocess.run(command, cwd=scratch, check=True, stdout=subprocess.DEVNULL)
-        else:
-            archive.write_bytes(_from_debian(source["package"], source["archive"]))
-        if hashlib.sha256(archive.read_bytes()).hexdigest() != source["sha256"]:
-            raise SystemExit(f"{source['archive']}: wrong checksum")
+        archive = _download(source, Path(scratch))
         tree = Path(scratch, "tree")
         tree.mkdir()
         if archive.suffix == ".whl":
@@ -44,23 +30,17 @@ def unpack(source_file: Path) -> Path:
     return root
 
 
-def _from_debian(package: str, archive: str) -> bytes:
-    """Read an upstream tarball from the Debian mirror that apt is set up with."""
-    listing = ["apt-get", "indextargets", "--no-release-info", "--format", "$(REPO_URI)"]
-    mirrors = {
-        uri for uri in subprocess.check_output(listing, text=True).split() if "/debian" in uri
-    }
-    prefix = package[:4] if package.startswith("lib") else package[0]
-    for mirror in sorted(mirrors, key=lambda uri: "security" in uri):
-        pool = "pool/updates/main" if "security" in mirror else "pool/main"
-        try:
-            with urllib.request.urlopen(
-                f"{mirror}{pool}/{prefix}/{package}/{archive}", timeout=180
-            ) as reply:
-                return bytes(reply.read())
-        except urllib.error.HTTPError:
-            continue
-    raise SystemExit(f"{archive}: not on the Debian mirror")
+def _download(source: dict[str, str], folder: Path) -> Path:
+    # From this checkout, so that score.py runs on a Python that has nothing installed.
+    sys.path.insert(0, str(Path(__file__).parents[1] / "encoder"))
+    from findfn.base.errors import FindfnError
+    from findfn.training.data.downloads import Release, download
+
+    fields = ("package", "registry", "version", "archive", "sha256")
+    try:
+        return download(Release(*(source[field] for field in fields)), folder)
+    except FindfnError as error:
+        raise SystemExit(str(error)) from None
 
 
 def linux() -> Path:

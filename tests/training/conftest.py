@@ -1,6 +1,8 @@
 import pytest
 import torch
 
+from support.training import write_beir
+
 
 @pytest.fixture(autouse=True, scope="package")
 def one_thread():
@@ -9,3 +11,8 @@ def one_thread():
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("OMP_NUM_THREADS", "1")
         yield
+
+
+@pytest.fixture
+def beir(tmp_path):
+    return write_beir(tmp_path / "beir")

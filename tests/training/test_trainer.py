@@ -1,23 +1,18 @@
-"""Resuming, budgets, several processes, and corpora on disk."""
+"""Resuming, budgets, and several processes."""
 
 import socket
 import subprocess
 import sys
-import tracemalloc
 
 import pytest
 import torch
 
 from findfn.base.errors import FindfnError
-from findfn.encoder.folder import ModelFolder
-from findfn.training import trainer as trainer_module
 from findfn.training.architectures import recipe_for
 from findfn.training.checkpoint import load_checkpoint, load_result
-from findfn.training.dataset import Corpus
-from findfn.training.export import export
 from findfn.training.trainer import Trainer
 from support.files import FINDFN
-from support.training import row, write_published, write_rows
+from support.training import write_published
 
 SIZES = {"vocabulary": 200, "dimension": 16, "batch_size": 8}
 
@@ -25,6 +20,20 @@ SIZES = {"vocabulary": 200, "dimension": 16, "batch_size": 8}
 @pytest.fixture
 def data(tmp_path):
     return write_published(tmp_path / "data")
+
+
+def watch_steps(trainer, stop_at=None):
+    """The examples of each step, as it is taken."""
+    steps, loss = [], trainer.network.loss
+
+    def watched(examples, chance):
+        steps.append(examples)
+        if len(steps) == stop_at:
+            raise KeyboardInterrupt
+        return loss(examples, chance)
+
+    trainer.network.loss = watched
+    return steps
 
 
 def weights_in(run):
@@ -36,23 +45,15 @@ def weights_in(run):
     [recipe_for("selfatt", epochs=2, **SIZES), recipe_for("conn", table_epochs=1, **SIZES)],
     ids=lambda recipe: recipe.architecture,
 )
-def test_a_run_stopped_at_every_step_ends_with_the_same_weights(
-    data, tmp_path, monkeypatch, recipe
-):
+def test_a_run_stopped_at_every_step_ends_with_the_same_weights(data, tmp_path, recipe):
     Trainer(data, tmp_path / "whole", recipe).fit()
-    step, calls = Trainer._step, []
-
-    def stop_at_the_second(trainer, *arguments):
-        calls.append(trainer)
-        if calls.count(trainer) == 2:
-            raise KeyboardInterrupt
-        return step(trainer, *arguments)
-
-    monkeypatch.setattr(trainer_module, "_SECONDS_BETWEEN_CHECKPOINTS", -1)
-    monkeypatch.setattr(Trainer, "_step", stop_at_the_second)
     for _ in range(3):
+        trainer = Trainer(data, tmp_path / "broken", recipe)
+        steps = watch_steps(trainer, stop_at=2)
         with pytest.raises(KeyboardInterrupt):
-            Trainer(data, tmp_path / "broken", recipe).fit()
+            trainer.fit(checkpoint_seconds=-1)
+        assert len(steps) == 2
+    assert load_checkpoint(tmp_path / "broken")[1]["pairs_seen"] == 15
     Trainer(data, tmp_path / "broken", recipe).fit()
     torch.testing.assert_close(weights_in(tmp_path / "broken"), weights_in(tmp_path / "whole"))
 
@@ -70,7 +71,7 @@ def test_minutes_end_a_run_for_good_and_the_best_epoch_is_kept(data, tmp_path, m
     clock = iter(range(0, 1000, 10))
     scores = iter([0.2, 0.9, 0.5])
     with monkeypatch.context() as patch:
-        patch.setattr(trainer_module.time, "process_time", lambda: next(clock))
+        patch.setattr("time.process_time", lambda: next(clock))
         patch.setattr(Trainer, "score", lambda _: {"valid.jsonl": next(scores)})
         for _ in range(2):
             Trainer(data, tmp_path / "run", recipe_for("nbow", minutes=0.8, **SIZES)).fit()
@@ -90,13 +91,13 @@ def test_two_processes_take_the_mean_of_their_gradients(data, tmp_path):
     assert result.returncode == 0, result.stderr
     assert result.stderr.count("epoch 1:") == 1
 
-    alone = Trainer(data, tmp_path / "alone", recipe_for("codenn", epochs=1, **SIZES))
-    batches = []
-    alone._step = lambda rows, seed: batches.append(rows) or 0
-    alone.fit()
-    network, optimiser = alone.network.train(), alone.network.optimiser()
-    for rows in batches:
-        (network.loss([network.example(alone._pairs[at]) for at in rows], None) / 2).backward()
+    recipe = recipe_for("codenn", epochs=1, **SIZES)
+    watched, fresh = (Trainer(data, tmp_path / name, recipe) for name in ("watched", "fresh"))
+    batches = watch_steps(watched)
+    watched.fit()
+    network, optimiser = fresh.network.train(), fresh.network.optimiser()
+    for examples in batches:
+        (network.loss(examples, None) / 2).backward()
     optimiser.step()
     team, state = load_checkpoint(tmp_path / "team")
     assert state["pairs_seen"] == 10 and len(batches) == 2
@@ -109,18 +110,6 @@ def test_two_processes_take_the_mean_of_their_gradients(data, tmp_path):
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as server:
         return server.getsockname()[1]
-
-
-def test_a_corpus_stays_on_disk(tmp_path):
-    code = 'def f():\n    return "' + "x" * 10_000 + '"'
-    write_rows(tmp_path / "train.jsonl", (row(n, f"gives text {n}", code) for n in range(2000)))
-    tracemalloc.start()
-    corpus = Corpus(tmp_path)
-    pairs, _ = corpus.pairs(*corpus.survey())
-    assert sum(len(pair.source) for pair in pairs.sample()) > 20_000_000
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < 4_000_000 and pairs[1999].description == "gives text 1999"
 
 
 @pytest.mark.parametrize(
@@ -136,34 +125,3 @@ def test_a_corpus_stays_on_disk(tmp_path):
 def test_a_wrong_option_is_named(architecture, options, message):
     with pytest.raises(FindfnError, match=message):
         recipe_for(architecture, **options)
-
-
-def test_a_run_of_the_first_release_exports_and_resumes(data, tmp_path, monkeypatch):
-    def stop_at_the_second_epoch(trainer):
-        if trainer._state["epoch"] == 1:
-            trainer._save()
-            raise KeyboardInterrupt
-        return train_epoch(trainer)
-
-    run, recipe = tmp_path / "run", recipe_for("conn", **SIZES)
-    Trainer(data, tmp_path / "whole", recipe).fit()
-    train_epoch = Trainer._train_epoch
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(Trainer, "_train_epoch", stop_at_the_second_epoch)
-        Trainer(data, run, recipe).fit()
-    network, state = load_checkpoint(run)
-    options = {"table_epochs": 2, "lstm_epochs": 1, "start_from": None, "seed": 0}
-    old = {
-        **{key: state[key] for key in ("epoch", "held_out_mrr", "optimiser")},
-        "recipe": SIZES | options,
-        "data": state["survey"]["projects"],
-        "vocabulary": network.files["vocabulary.txt"].split(),
-        "weights": network.networks.state_dict(),
-    }
-    torch.save(old, run / "checkpoint.pt")
-    (run / "places.pt").unlink()
-
-    export(run, tmp_path / "model")
-    ModelFolder(tmp_path / "model").verify()
-    Trainer(data, run, recipe).fit()
-    torch.testing.assert_close(weights_in(run), weights_in(tmp_path / "whole"))

@@ -11,9 +11,8 @@ import torch
 from findfn.base.errors import FindfnError
 from findfn.encoder.encoder import Encoder
 from findfn.encoder.folder import BUNDLED, ModelFolder
-from findfn.encoder.tokenizer import CodeInput
 from findfn.training.architectures import architecture_named, recipe_for
-from findfn.training.pairs import pair_of_source
+from findfn.training.data.pairs import pair_of_source
 from findfn.training.tuning import tune
 from support.files import run_findfn, write
 
@@ -33,8 +32,8 @@ def test_a_model_folder_turns_back_into_the_network_that_it_was(model):
     example = network.example(pair)
     with torch.no_grad():
         query, code = network.embed([example])
-    np.testing.assert_allclose(code, encoder.embed_code([CodeInput(*example[1])]), atol=1e-5)
-    np.testing.assert_allclose(query[0], encoder.embed_query(pair.description)[0], atol=1e-5)
+    np.testing.assert_allclose(code, encoder.embed_code([encoder.read(pair.unit)]), atol=1e-5)
+    np.testing.assert_allclose(query[0], encoder.embed_query(pair.description), atol=1e-5)
 
 
 def test_tuning_learns_a_teams_words(root, tmp_path):

@@ -13,6 +13,7 @@ import sys
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -42,14 +43,14 @@ def default_size() -> int:
     return min(os.cpu_count() or 1, 4)
 
 
-def start_early() -> None:
+def start_early(preload: str) -> None:
     """Start polite workers for the next pool. They load their libraries as the caller loads its."""
-    _early.extend(_spawn(is_polite=True) for _ in range(min(2, default_size())))
+    _early.extend(_spawn(preload, is_polite=True) for _ in range(min(2, default_size())))
 
 
-def _spawn(is_polite: bool) -> subprocess.Popen[bytes]:
+def _spawn(preload: str, is_polite: bool) -> subprocess.Popen[bytes]:
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", worker.__name__, *[worker.POLITE] * is_polite],
+        [sys.executable, "-P", "-m", worker.__name__, preload, *[worker.POLITE] * is_polite],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         # Anywhere but the workspace, which an empty entry in PYTHONPATH would expose.
@@ -59,18 +60,22 @@ def _spawn(is_polite: bool) -> subprocess.Popen[bytes]:
 
 
 class Pool:
-    def __init__(self, size: int, is_polite: bool = False) -> None:
-        """Polite workers run at low priority, for good. That suits work that nobody waits for."""
+    def __init__(self, size: int, is_polite: bool = False, preload: str = "") -> None:
+        """Polite workers run at low priority, for good. That suits work that nobody waits for.
+
+        A worker imports the module `preload` as it starts.
+        """
         self.size = size
         self._threads = ThreadPoolExecutor(size, "findfn-pool")
         self._started_early = min(size, len(_early))
-        self._workers = [_Worker(is_polite) for _ in range(size)]
+        spawn = partial(_spawn, preload, is_polite)
+        self._workers = [_Worker(spawn) for _ in range(size)]
         # Last in, first out: light work keeps to the one worker that is warm.
         self._free: queue.LifoQueue[_Worker] = queue.LifoQueue()
         for each in reversed(self._workers):
             self._free.put(each)
         while _early:
-            _Worker(is_polite).stop()
+            _Worker(spawn).stop()
 
     def submit(
         self, function: Callable[[list[Item]], list[Result]], items: list[Item]
@@ -116,9 +121,9 @@ class _DiedError(Exception):
 
 
 class _Worker:
-    def __init__(self, is_polite: bool) -> None:
+    def __init__(self, spawn: Callable[[], subprocess.Popen[bytes]]) -> None:
         self.closed = False
-        self._is_polite = is_polite
+        self._spawn = spawn
         # How many the process has been given.
         self.items = 0
         self._process = _early.pop() if _early else None
@@ -132,7 +137,7 @@ class _Worker:
             raise RuntimeError("the pool is closed")
         if not (had_waited := self.is_running):
             self.stop()
-        process = self._process = self._process or _spawn(self._is_polite)
+        process = self._process = self._process or self._spawn()
         self.items += len(items)
         assert process.stdin and process.stdout
         try:

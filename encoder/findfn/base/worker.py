@@ -1,4 +1,7 @@
-"""The program that a worker process runs: pickled calls in, pickled results out."""
+"""The program that a worker process runs: pickled calls in, pickled results out.
+
+Its first argument names a module to import ahead of the first call, and may be empty.
+"""
 
 import faulthandler
 import gc
@@ -56,7 +59,8 @@ def main() -> None:
     # A head start, and only that: the first call would meet any error again, and report it. It ends
     # before the receiver starts, whose unpickling imports too. Two threads cannot both import numpy.
     with suppress(Exception):
-        import_module("findfn.index.building.builder")
+        if preload := sys.argv[1]:
+            import_module(preload)
     gc.freeze()
     calls: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=_receive, args=(calls,), daemon=True).start()

@@ -1,4 +1,4 @@
-"""Turn methods and queries into vectors with an exported model."""
+"""Turn code and queries into vectors with an exported model."""
 
 import os
 

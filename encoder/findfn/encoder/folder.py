@@ -4,9 +4,9 @@ import hashlib
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from io import BufferedReader
 from pathlib import Path
 
+from findfn.base.checksums import sha256_of
 from findfn.base.errors import FindfnError
 
 BUNDLED = Path(__file__).parent / "model"
@@ -32,8 +32,8 @@ class ModelError(FindfnError):
 class ModelFolder:
     def __init__(self, path: Path = BUNDLED) -> None:
         self.path = path
-        with self._open(CONFIG) as file:
-            config_bytes = file.read()
+        with self._reading(CONFIG) as file:
+            config_bytes = file.read_bytes()
         self.fingerprint = hashlib.sha256(config_bytes).hexdigest()
         try:
             config = json.loads(config_bytes)
@@ -50,20 +50,19 @@ class ModelFolder:
 
     def checked(self, name: str) -> Path:
         """The path of a file that matches its checksum."""
-        with self._open(name) as file:
-            if hashlib.file_digest(file, "sha256").hexdigest() != self._checksums.get(name):
+        with self._reading(name) as file:
+            if sha256_of(file) != self._checksums.get(name):
                 raise ModelError(self.path, f"{name} is damaged")
-        return self.path / name
+        return file
 
     def verify(self) -> None:
         for name in self._checksums:
             self.checked(name)
 
     @contextmanager
-    def _open(self, name: str) -> Iterator[BufferedReader]:
+    def _reading(self, name: str) -> Iterator[Path]:
         try:
-            with (self.path / name).open("rb") as file:
-                yield file
+            yield self.path / name
         except OSError as error:
             raise ModelError(self.path, f"{name}: {error.strerror}") from None
 
@@ -76,7 +75,7 @@ def require_empty(folder: Path) -> None:
 def write_config(folder: Path, architecture: str, dimension: int) -> None:
     """Seal a folder whose other files are written."""
     checksums = {
-        path.name: hashlib.sha256(path.read_bytes()).hexdigest()
+        path.name: sha256_of(path)
         for path in sorted(folder.iterdir())
         if path.name not in (CARD, CONFIG)
     }

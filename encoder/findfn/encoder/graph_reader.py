@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from findfn.base.memo import memoised
-from findfn.encoder.readers import TOKENIZER, Ids, MethodText, Reader, ReadFile, load_tokenizer
+from findfn.encoder.embedder import UnitText
+from findfn.encoder.readers import TOKENIZER, Ids, Reader, ReadFile, load_tokenizer, tokens_of
 from findfn.parsing.snippets.data_flow import data_flow
-from findfn.parsing.snippets.snippet import Snippet
 
 NODE_POSITION, PADDING_POSITION, FIRST_POSITION = 0, 1, 2
 CODE_LENGTH, QUERY_LENGTH = 320, 128
@@ -34,12 +34,11 @@ class GraphReader(Reader):
         subwords = self._subwords(text.encode(errors="replace").decode())[: QUERY_LENGTH - 2]
         return [self._start, *subwords, self._separator], [], [], [], []
 
-    def code(self, method: MethodText) -> Ids:
-        snippet = Snippet(method.source, method.language)
-        flow = data_flow(snippet) if self._with_data_flow else {}
+    def code(self, unit: UnitText) -> Ids:
+        tokens, snippet = tokens_of(unit)
+        flow = data_flow(snippet) if snippet and self._with_data_flow else {}
         spelled = [
-            self._subwords(f" {token}" if index else token)
-            for index, token in enumerate(snippet.tokens)
+            self._subwords(f" {token}" if index else token) for index, token in enumerate(tokens)
         ]
         room = CODE_LENGTH - 2 - min(len(flow), _ROOM_FOR_NODES)
         ids = [self._start, *islice(chain.from_iterable(spelled), room), self._separator]

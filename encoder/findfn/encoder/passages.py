@@ -1,4 +1,4 @@
-"""What the reranker reads of a query and of a method, in training and in search alike."""
+"""What the reranker reads of a query and of a unit, in training and in search alike."""
 
 from collections.abc import Iterable, Sequence
 from itertools import chain

@@ -1,17 +1,21 @@
-"""What a network reads of a query and a method, in training and in search alike."""
+"""What a network reads of a query and a unit, in training and in search alike."""
 
 import json
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from numpy.typing import NDArray
 
 from findfn.base.errors import FindfnError
 from findfn.base.memo import memoised
-from findfn.encoder.tokenizer import Tokenizer, pad
-from findfn.parsing.snippets.snippet import Snippet
+from findfn.encoder.embedder import UnitText
+from findfn.encoder.tokenizer import pad
+from findfn.parsing.languages import LANGUAGE_NAMES
+from findfn.parsing.snippets.snippet import Snippet, sources_of
+from findfn.parsing.unit import Unit
 from findfn.parsing.words import split_words
 
 WORDS = "words.json"
@@ -19,21 +23,31 @@ TOKENIZER = "tokenizer.json"
 QUERY_TOKENIZER = "query_tokenizer.json"
 UNKNOWN = 1
 
-# The ids of one query or method: a list for each thing that the network reads.
+# The ids of one query or unit: a list for each thing that the network reads.
 Ids = tuple[list[int], ...]
 # Gives the text of a file of the model.
 ReadFile = Callable[[str], str]
 
 
-class MethodText(NamedTuple):
-    language: str
-    path: str
-    container: str
-    name: str
-    summary: str
-    api: Sequence[str]
-    tokens: Sequence[str]
-    source: str
+def texts_of(path: str, text: str, units: Sequence[Unit]) -> list[UnitText]:
+    """For the units of one file. Where a unit stands in it makes no difference."""
+    return [
+        UnitText(u.language, path, u.container, u.name, u.summary, u.api, u.tokens, source)
+        for u, source in zip(units, sources_of(text, units), strict=True)
+    ]
+
+
+def tokens_of(unit: UnitText) -> tuple[list[str], Snippet | None]:
+    """Its tokens, and its syntax. Docs and configuration have no grammar, so they are only split."""
+    if unit.language not in LANGUAGE_NAMES:
+        return plain_tokens(unit.source), None
+    snippet = Snippet(unit.source, unit.language)
+    return snippet.tokens, snippet
+
+
+def plain_tokens(text: str) -> list[str]:
+    """Words, and single marks of punctuation."""
+    return re.findall(r"\w+|[^\w\s]", text)
 
 
 class Reader(ABC):
@@ -45,10 +59,10 @@ class Reader(ABC):
     def query(self, text: str) -> Ids: ...
 
     @abstractmethod
-    def code(self, method: MethodText) -> Ids: ...
+    def code(self, unit: UnitText) -> Ids: ...
 
     def arrays(self, batch: Sequence[Ids]) -> list[NDArray[Any]]:
-        """A graph's inputs for some queries, or for some methods."""
+        """A graph's inputs for some queries, or for some units."""
         return [pad(rows) for rows in zip(*batch, strict=True)]
 
 
@@ -56,18 +70,6 @@ def like_sized(batch: Sequence[Ids], most: int) -> list[list[int]]:
     """The row numbers in groups of similar length, which keeps padding small."""
     order = sorted(range(len(batch)), key=lambda row: sum(map(len, batch[row])))
     return [order[start : start + most] for start in range(0, len(order), most)]
-
-
-class ConnReader(Reader):
-    def __init__(self, tokenizer: Tokenizer) -> None:
-        self._tokenizer = tokenizer
-
-    def query(self, text: str) -> Ids:
-        return (self._tokenizer.query(text),)
-
-    def code(self, method: MethodText) -> Ids:
-        place = (method.path, method.container, method.name)
-        return tuple(self._tokenizer.code(*place, method.api, method.tokens, method.summary))
 
 
 class WordReader(Reader):
@@ -84,14 +86,14 @@ class WordReader(Reader):
         }
 
     @staticmethod
-    def aspects(method: MethodText) -> dict[str, Sequence[str]]:
-        return {"name": split_words(method.name), "api": method.api, "tokens": method.tokens}
+    def aspects(unit: UnitText) -> dict[str, Sequence[str]]:
+        return {"name": split_words(unit.name), "api": unit.api, "tokens": unit.tokens}
 
     def query(self, text: str) -> Ids:
         return (self._look_up("query", split_words(text)),)
 
-    def code(self, method: MethodText) -> Ids:
-        return tuple(self._look_up(*aspect) for aspect in self.aspects(method).items())
+    def code(self, unit: UnitText) -> Ids:
+        return tuple(self._look_up(*aspect) for aspect in self.aspects(unit).items())
 
     def _look_up(self, aspect: str, words: Sequence[str]) -> list[int]:
         ids, length = self._ids[aspect], dict(self._LENGTHS)[aspect]
@@ -110,8 +112,8 @@ class SubwordReader(Reader):
     def query(self, text: str) -> Ids:
         return _first(map(self._query_pieces, split_words(text)), self.QUERY_LENGTH)
 
-    def code(self, method: MethodText) -> Ids:
-        tokens = Snippet(method.source, method.language).tokens
+    def code(self, unit: UnitText) -> Ids:
+        tokens, _ = tokens_of(unit)
         return _first(map(self._code_pieces, tokens), self.CODE_LENGTH)
 
 

@@ -1,6 +1,6 @@
-"""The second stage: a small transformer that reads the query and each of the best candidates."""
+"""The second stage: a small transformer that embeds the query and each of the best candidates."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property, lru_cache
 
@@ -9,6 +9,7 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from findfn.encoder import folder as files
+from findfn.encoder.embedder import Embedder, UnitText, dot_products
 from findfn.encoder.folder import ModelFolder
 from findfn.encoder.passages import Passages
 from findfn.encoder.runtime import open_session
@@ -23,34 +24,46 @@ def bundled_reranker() -> "Reranker":
     return Reranker(ModelFolder(files.BUNDLED_RERANKER))
 
 
-class Reranker:
+class Reranker(Embedder):
+    """A bi-encoder that gives unit vectors. An input is a passage's ids."""
+
     def __init__(self, folder: ModelFolder) -> None:
-        self._folder = folder
+        super().__init__(folder)
         self._threads = ThreadPoolExecutor(_THREADS, "findfn-reranker")
         self._vector = lru_cache(_CACHED_VECTORS)(self._embed)
 
     @cached_property
     def passages(self) -> Passages:
-        return Passages(self._folder.read(files.VOCABULARY).decode().split("\n"))
+        return Passages(self.folder.read(files.VOCABULARY).decode().split("\n"))
+
+    def read(self, unit: UnitText) -> bytes:
+        return _packed(self.passages.method(unit.container, unit.name, unit.summary, unit.tokens))
+
+    def embed_code(self, inputs: Sequence[bytes]) -> NDArray[np.float32]:
+        vectors = list(self._threads.map(self._vector, inputs))
+        return np.array(vectors, np.float32).reshape(-1, self.folder.dimension)
+
+    def embed_query(self, text: str) -> NDArray[np.float32]:
+        return self._vector(_packed(self.passages.query(text)))
 
     def expect(self, query: str) -> None:
         """Embed a query in the background, ahead of `cosines`."""
-        self._threads.submit(self._vector, self.passages.query(query))
+        self._threads.submit(self._vector, _packed(self.passages.query(query)))
 
     def cosines(self, query: str, candidates: Iterable[tuple[int, ...]]) -> NDArray[np.float32]:
-        vectors = np.array(list(self._threads.map(self._vector, candidates)))
-        direction = self._vector(self.passages.query(query))
-        # Not a matrix product, whose rounding of one row can depend on how many there are.
-        cosines: NDArray[np.float32] = np.einsum("ij,j->i", vectors, direction)
-        return cosines
+        vectors = self.embed_code(list(map(_packed, candidates)))
+        return dot_products(vectors, self.embed_query(query))
 
-    def _embed(self, ids: tuple[int, ...]) -> NDArray[np.float32]:
+    def _embed(self, passage: bytes) -> NDArray[np.float32]:
         # One at a time: int8 scales are set by the whole batch, so company would change a vector.
-        vector: NDArray[np.float32] = self._session.run(None, {"ids": np.array([ids], np.int64)})[
-            0
-        ][0]
+        (vectors,) = self._session.run(None, {"ids": np.frombuffer(passage, np.int64)[None]})
+        vector: NDArray[np.float32] = vectors[0]
         return vector
 
     @cached_property
     def _session(self) -> onnxruntime.InferenceSession:
-        return open_session(self._folder, files.TEXT_GRAPH)
+        return open_session(self.folder, files.TEXT_GRAPH)
+
+
+def _packed(ids: Sequence[int]) -> bytes:
+    return np.array(ids, np.int64).tobytes()

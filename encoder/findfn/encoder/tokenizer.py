@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from findfn.base.memo import memoised
+from findfn.encoder.embedder import UnitText
 from findfn.parsing.words import content_words, split_words, without_accents
 
 PADDING = 0
@@ -27,7 +28,7 @@ class CodeInput(NamedTuple):
     summary: list[int]
 
 
-# The most ids that each aspect has, and its columns where a method is one padded row.
+# The most ids that each aspect has, and its columns where a unit is one padded row.
 LIMITS = dict(zip(CodeInput._fields, (12, 16, 48, 128, QUERY_LENGTH), strict=True))
 INPUT_WIDTH = sum(LIMITS.values())
 # How many of its first ids an aspect's LSTM reads. Its mean takes them all.
@@ -49,15 +50,8 @@ class Tokenizer:
     def query(self, text: str) -> list[int]:
         return self.words(split_words(text), QUERY_LENGTH)
 
-    def code(
-        self,
-        path: str,
-        container: str,
-        name: str,
-        api: Iterable[str],
-        tokens: Iterable[str],
-        summary: str,
-    ) -> CodeInput:
+    def code(self, unit: UnitText) -> CodeInput:
+        _, path, container, name, summary, api, tokens, _ = unit
         return CodeInput(
             name=self._identifier(name)[: LIMITS["name"]],
             context=self._context(path, container),
@@ -90,7 +84,7 @@ class Tokenizer:
 
 @lru_cache(maxsize=256)
 def place_words(path: str, container: str) -> list[str]:
-    """The distinct words of a method's container, file and nearest folders."""
+    """The distinct words of a unit's container, file and nearest folders."""
     parts = PurePosixPath(path).with_suffix("").parts[-_PATH_PARTS:]
     return list(dict.fromkeys(content_words(" ".join([container, *reversed(parts)]))))
 

@@ -13,20 +13,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from findfn.base.errors import FindfnError
-from findfn.encoder.encoder import Encoder
+from findfn.encoder.embedder import dot_products
 from findfn.encoder.folder import ModelFolder
-from findfn.encoder.published import PublishedModel
-from findfn.encoder.readers import ConnReader, Ids
-from findfn.encoder.tokenizer import CodeInput
+from findfn.encoder.loading import load_embedder
 from findfn.index.query import Query
 from findfn.index.settings import Settings
 from findfn.index.workspace import Workspace
 from findfn.parsing.snippets.snippet import Snippet, extension_of
-from findfn.training import beir, codesearchnet
-from findfn.training.exam import Candidate, Exam
-from findfn.training.filters import report
+from findfn.training.data import beir, codesearchnet
+from findfn.training.data.exam import Candidate, Exam
+from findfn.training.data.filters import report
+from findfn.training.data.pairs import pair_of_source
 from findfn.training.metrics import DEPTH, ranks_of, summary
-from findfn.training.pairs import pair_of_source
 from findfn.training.progress import shown
 
 # Gives a query's score for every candidate.
@@ -82,33 +80,20 @@ def _exact_scorer(
     candidates: Sequence[Candidate], model: Path, keep_comments: bool
 ) -> Iterator[Scorer]:
     """The model's own similarity, with nothing approximate."""
-    folder = ModelFolder(model)
-    encoder = _ConnModel(folder) if folder.architecture == "conn" else PublishedModel(folder)
+    embedder = load_embedder(ModelFolder(model))
     # Loads the graph, so that the first query's time is like any other's.
-    encoder.embed_text("a trial run")
-    methods = (pair_of_source(*each, keep_comments).method for each in candidates)
-    inputs = [encoder.reader.code(method) for method in methods]
+    embedder.embed_query("a trial run")
+    inputs = [embedder.read(pair_of_source(*each, keep_comments).unit) for each in candidates]
     starts = range(0, len(inputs), _EMBEDDED_TOGETHER)
     threads = ThreadPoolExecutor(os.cpu_count())
     try:
-        parts = [threads.submit(encoder.embed_code, inputs[at : at + starts.step]) for at in starts]
-        vectors = np.concatenate([part.result() for part in shown(parts, "Methods")])
+        parts = [
+            threads.submit(embedder.embed_code, inputs[at : at + starts.step]) for at in starts
+        ]
+        vectors = np.concatenate([part.result() for part in shown(parts, "Candidates")])
     finally:
         threads.shutdown(cancel_futures=True)
-    # Not a matrix product, which can round the scores of equal vectors differently.
-    yield lambda query: np.einsum("ij,j->i", vectors, encoder.embed_text(query))
-
-
-class _ConnModel:
-    def __init__(self, folder: ModelFolder) -> None:
-        self._encoder = Encoder(folder)
-        self.reader = ConnReader(self._encoder.tokenizer)
-
-    def embed_code(self, inputs: Sequence[Ids]) -> NDArray[np.float32]:
-        return self._encoder.embed_code([CodeInput(*ids) for ids in inputs])
-
-    def embed_text(self, query: str) -> NDArray[np.float32]:
-        return self._encoder.embed_query(query)[0]
+    yield lambda query: dot_products(vectors, embedder.embed_query(query))
 
 
 @contextmanager
@@ -124,9 +109,13 @@ def _workspace_scorer(
             file.write_bytes(Snippet(source, language).file(keep_comments).encode())
         with Workspace([root], Settings(model=model)) as workspace:
             workspace.wait_until_ready()
+            # The class that a method needs in order to parse is a unit too, and no candidate.
+            # A pool that is mostly scripts or types is searched whole.
+            is_of_methods = 2 * workspace.status().methods > len(candidates)
+            kinds = (("method",),) if is_of_methods else ()
 
             def score(query: str) -> NDArray[np.float32]:
-                hits = workspace.search(Query(" ".join(query.split()), DEPTH, ranker))
+                hits = workspace.search(Query(" ".join(query.split()), DEPTH, ranker, kinds=kinds))
                 order = list(dict.fromkeys(int(Path(hit.file).stem) for hit in hits))
                 scores = np.full(len(candidates), -np.inf, np.float32)
                 scores[order] = -np.arange(len(order))

@@ -1,6 +1,6 @@
 """The published measures of a ranking."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from statistics import fmean, median
 
 import numpy as np
@@ -22,15 +22,16 @@ def ranks_of(scores: NDArray[np.floating], right: Sequence[int]) -> list[int]:
     return [rank for rank in ranks if rank <= DEPTH]
 
 
-def reciprocal_rank(ranks: Sequence[int]) -> float:
-    return 1 / ranks[0] if ranks else 0.0
+def mean_reciprocal_rank(queries: Iterable[Sequence[int]]) -> float:
+    """From each query's `ranks_of`."""
+    return fmean(1 / ranks[0] if ranks else 0 for ranks in queries)
 
 
 def summary(queries: Sequence[Sequence[int]]) -> dict[str, float | None]:
     """From each query's `ranks_of`. FRank is the median, and None if that query found nothing."""
     first = median(ranks[0] if ranks else np.inf for ranks in queries)
     measures = {
-        "MRR": fmean(map(reciprocal_rank, queries)),
+        "MRR": mean_reciprocal_rank(queries),
         "FRank": first if first <= DEPTH else None,
     }
     within = {k: [sum(rank <= k for rank in ranks) for ranks in queries] for k in CUTOFFS}

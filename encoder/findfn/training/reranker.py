@@ -1,4 +1,8 @@
-"""`findfn train reranker`: fine-tune a small BERT on the corpus, and export it in int8."""
+"""`findfn train reranker`: fine-tune a small BERT on the corpus, and export it in int8.
+
+It shares the parts of `Trainer`, and not its loop: its batches and its checkpoint are its own, so
+that it can use the run folder of a CoNN.
+"""
 
 import logging
 import random
@@ -9,8 +13,6 @@ from typing import Any
 
 import torch
 from onnxruntime.quantization import quantize_dynamic
-from rich.console import Console
-from rich.progress import track
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -20,17 +22,20 @@ from findfn.encoder.passages import Passages
 from findfn.encoder.tokenizer import pad
 from findfn.training.architectures.base import in_batch_loss
 from findfn.training.card import reranker_card
-from findfn.training.checkpoint import save
-from findfn.training.corpus import Project, read_corpus
+from findfn.training.checkpoint import load, save
+from findfn.training.data.corpus import Project, read_corpus
+from findfn.training.data.pairs import Pair
+from findfn.training.descent import descend
 from findfn.training.graphs import write_graph
 from findfn.training.machine import best_device, low_precision
-from findfn.training.pairs import Pair
 from findfn.training.pretrained import load_pretrained
+from findfn.training.progress import shown
 
 _BATCH = 64
 _DOC_BATCHES_PER_PROJECT = 2
 _LEARNING_RATE = 1e-4
 _COSINE_SCALE = 20
+_MAX_GRADIENT_NORM = 1
 _CHECKPOINT_STEPS = 50
 
 
@@ -107,10 +112,15 @@ def _fit(bert: _Bert, batches: list[list[Pair]], passages: Passages, checkpoint:
     optimiser = torch.optim.AdamW(bert.to(device).layers.parameters(), fused=True)
     done = 0
     if checkpoint.exists():
-        done, weights, moments = torch.load(checkpoint, map_location=device, weights_only=True)
-        bert.load_state_dict(weights)
+        done, weights, moments = load(checkpoint)
+        try:
+            bert.load_state_dict(weights)
+        except RuntimeError:
+            raise FindfnError(
+                f"{checkpoint} started from another model; use a new folder"
+            ) from None
         optimiser.load_state_dict(moments)
-    for step in track(range(done, len(batches)), "Fine-tuning", console=Console(stderr=True)):
+    for step in shown(range(done, len(batches)), "Fine-tuning"):
         progress = (step + 0.5) / len(batches)
         optimiser.param_groups[0]["lr"] = _LEARNING_RATE * min(10 * progress, 1 - progress)
         queries = [passages.query(pair.description)[:24] for pair in batches[step]]
@@ -119,11 +129,7 @@ def _fit(bert: _Bert, batches: list[list[Pair]], passages: Passages, checkpoint:
             asked, found = (
                 bert(torch.from_numpy(pad(rows)).to(device)) for rows in (queries, methods)
             )
-        logits = _COSINE_SCALE * asked @ found.T
-        optimiser.zero_grad()
-        torch.autograd.backward(in_batch_loss(logits))
-        nn.utils.clip_grad_norm_(bert.parameters(), 1)
-        optimiser.step()
+        descend(bert, optimiser, in_batch_loss(_COSINE_SCALE * asked @ found.T), _MAX_GRADIENT_NORM)
         if (step + 1) % _CHECKPOINT_STEPS == 0 or step + 1 == len(batches):
             save((step + 1, bert.state_dict(), optimiser.state_dict()), checkpoint)
 

@@ -1,4 +1,4 @@
-"""`findfn train fit`: the one training loop."""
+"""`findfn train fit`: the training loop of every architecture."""
 
 import marshal
 import random
@@ -16,16 +16,16 @@ from rich.console import Console
 from findfn.base.errors import FindfnError
 from findfn.training.architectures import architecture_named
 from findfn.training.architectures.base import Architecture
-from findfn.training.batches import epoch_batches
 from findfn.training.checkpoint import BEST, CHECKPOINT, PLACES, load, load_checkpoint, save
-from findfn.training.dataset import Corpus, Pairs, Survey
-from findfn.training.filters import report
+from findfn.training.data.batches import epoch_batches
+from findfn.training.data.dataset import Corpus, Pairs, Survey
+from findfn.training.data.filters import report
+from findfn.training.descent import descend
 from findfn.training.machine import Team
-from findfn.training.metrics import ranks_of, reciprocal_rank
+from findfn.training.metrics import mean_reciprocal_rank, ranks_of
 from findfn.training.progress import shown
 from findfn.training.recipe import Recipe
 
-_SECONDS_BETWEEN_CHECKPOINTS = 90
 # About a kilobyte each. Reading a pair again costs more than most networks' step on it.
 _CACHED_EXAMPLES = 400_000
 _SCORED_TOGETHER = 256
@@ -44,8 +44,6 @@ class Trainer:
         with self._team.leader_first():
             if not (run / CHECKPOINT).exists():
                 self._start(source, identity)
-            elif not (run / PLACES).exists():
-                self._survey_again(source)
         self.network, self._state = load_checkpoint(run)
         if any(self._state[key] != value for key, value in identity.items()):
             raise FindfnError(f"{run} holds a run with other options or data; use a new folder")
@@ -60,11 +58,11 @@ class Trainer:
             self._optimiser.load_state_dict(moments)
         self._saved_at = time.monotonic()
 
-    def fit(self) -> None:
+    def fit(self, checkpoint_seconds: float = 90) -> None:
         state = self._state
         self.network.begin(self._pairs)
         while not state["is_finished"]:
-            loss = self._train_epoch()
+            loss = self._train_epoch(checkpoint_seconds)
             state.update(epoch=state["epoch"] + 1, batch=0)
             state["is_finished"] = state["epoch"] == self._recipe.all_epochs or self._spent() >= 1
             if self._team.leads:
@@ -72,7 +70,7 @@ class Trainer:
         self._team.part()
 
     def score(self) -> dict[str, float]:
-        """For each held-out project, the MRR of its descriptions among its own methods."""
+        """For each held-out project, the MRR of its descriptions among its own code."""
         self.network.eval()
         return {name: self._mrr(pairs) for name, pairs in self._held_out.items()}
 
@@ -101,17 +99,7 @@ class Trainer:
         (self._run / BEST).unlink(missing_ok=True)
         save(state, self._run / CHECKPOINT)
 
-    def _survey_again(self, source: Corpus) -> None:
-        """For a run of findfn 0.1, which knows its corpus only by the list of projects."""
-        network, state = load_checkpoint(self._run)
-        survey, places = source.survey()
-        if [each for each in survey.projects if each["pairs"]] == state["survey"]["projects"]:
-            state.update(corpus=source.fingerprint(), survey=asdict(survey))
-            save({**state, "weights": network.state_dict()}, self._run / CHECKPOINT)
-        if state["corpus"] == source.fingerprint():
-            save(torch.from_numpy(places), self._run / PLACES)
-
-    def _train_epoch(self) -> float:
+    def _train_epoch(self, checkpoint_seconds: float) -> float:
         """Goes on from `state["batch"]`, to the epoch's end or the budget's."""
         recipe, state, team = self._recipe, self._state, self._team
         # Seeded by place in the run, so a resumed run sees what an unbroken one would.
@@ -123,7 +111,7 @@ class Trainer:
         self.network.train()
         title = f"Epoch {state['epoch'] + 1}"
         for start in shown(starts, title, team.leads):
-            if team.leads and time.monotonic() - self._saved_at > _SECONDS_BETWEEN_CHECKPOINTS:
+            if team.leads and time.monotonic() - self._saved_at > checkpoint_seconds:
                 self._save()
             began = time.process_time()
             epochs = state["epoch"] + (start + 0.5) / len(batches)
@@ -142,14 +130,7 @@ class Trainer:
         torch.manual_seed(chance.getrandbits(32))
         examples = [marshal.loads(self._example(self._pairs, row)) for row in rows]
         loss = self.network.loss(examples, chance)
-        self._optimiser.zero_grad()
-        torch.autograd.backward(loss)
-        self._team.average_gradients(self.network)
-        if self.network.max_gradient_norm:
-            torch.nn.utils.clip_grad_norm_(
-                self.network.parameters(), self.network.max_gradient_norm
-            )
-        self._optimiser.step()
+        descend(self.network, self._optimiser, loss, self.network.max_gradient_norm, self._team)
         return loss.item()
 
     def _spent(self) -> float:
@@ -185,7 +166,7 @@ class Trainer:
             for some in torch.split(queries, _SCORED_TOGETHER)
             for row in (some @ code.T).numpy()
         )
-        return mean(reciprocal_rank(ranks_of(row, [own])) for own, row in enumerate(scores))
+        return mean_reciprocal_rank(ranks_of(row, [own]) for own, row in enumerate(scores))
 
     def _save(self) -> None:
         weights = {"weights": self.network.state_dict(), "optimiser": self._optimiser.state_dict()}

@@ -9,11 +9,11 @@ from typing import NamedTuple
 from findfn.base.errors import FindfnError
 from findfn.base.pool import Pool, default_size
 from findfn.encoder.folder import require_empty
-from findfn.training.corpus import Project, collect_pairs, write_project
+from findfn.training.data.corpus import Project, collect_pairs, write_project
+from findfn.training.data.pairs import Pair
+from findfn.training.data.sources import folder_files
 from findfn.training.export import export
-from findfn.training.pairs import Pair
 from findfn.training.recipe import Recipe
-from findfn.training.sources import folder_files
 from findfn.training.trainer import Trainer
 
 _HELD_OUT_SHARE = 0.2

@@ -10,6 +10,7 @@ from xxhash import xxh3_64_hexdigest
 from findfn.base.pool import Pool
 from findfn.encoder.folder import ModelFolder
 from findfn.encoder.reranker import bundled_reranker
+from findfn.index.building import BUILDER
 from findfn.index.building.jobs import Recipe
 from findfn.index.files.walk import top_of
 from findfn.index.files.watcher import Watcher
@@ -67,7 +68,7 @@ class Machinery:
             roots, lambda view: Ranker(view, graph, model, reranker, usual), catalog, inbox
         )
         scanner = Scanner(tops, settings, inbox.wait_for_searches)
-        pool = Pool(settings.workers, is_polite=in_background)
+        pool = Pool(settings.workers, is_polite=in_background, preload=BUILDER)
         self.indexer = Indexer(
             stores, scanner, recipe, pool, inbox, catalog, graph if fill_graph else None, watcher
         )

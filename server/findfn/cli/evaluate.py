@@ -8,7 +8,7 @@ from findfn.base.logs import printable
 from findfn.encoder.folder import BUNDLED
 from findfn.index.query import Query
 from findfn.training import evaluation
-from findfn.training.filters import report
+from findfn.training.data.filters import report
 from findfn.training.metrics import CUTOFFS, DEPTH
 
 

@@ -5,10 +5,11 @@ from argparse import Namespace
 
 from findfn.base import pool
 from findfn.cli import VERSION
+from findfn.index.building import BUILDER
 
 
 def serve(_: Namespace) -> None:
-    pool.start_early()
+    pool.start_early(BUILDER)
     # Start-up and indexing make many objects and few cycles.
     gc.set_threshold(100_000)
     from findfn.server.app import create_server

@@ -9,8 +9,8 @@ from findfn.base.logs import printable
 
 
 def corpus(args: Namespace) -> None:
-    from findfn.training.build import build_corpus
-    from findfn.training.sources import BUNDLED_MANIFEST
+    from findfn.training.data.build import build_corpus
+    from findfn.training.data.sources import BUNDLED_MANIFEST
 
     manifest = args.manifest or (None if args.folders else BUNDLED_MANIFEST)
     build_corpus(args.corpus, manifest, args.folders, args.held_out)

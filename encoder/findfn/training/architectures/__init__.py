@@ -8,8 +8,8 @@ from findfn.training.architectures.base import Architecture
 from findfn.training.recipe import Recipe, check_option, flag
 
 _CLASSES = {
-    "conn": "conn:Conn",
-    "tuned-conn": "tuned_conn:TunedConn",
+    "conn": "conn.architecture:Conn",
+    "tuned-conn": "conn.tuned:TunedConn",
     "codenn": "codenn:Codenn",
     "nbow": "baselines:Nbow",
     "cnn": "baselines:Cnn",

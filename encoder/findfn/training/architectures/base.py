@@ -10,15 +10,16 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from findfn.encoder.embedder import UnitText
 from findfn.encoder.published import LAYOUTS
-from findfn.encoder.readers import Ids, MethodText, Reader, like_sized
-from findfn.training.dataset import Pairs
+from findfn.encoder.readers import Ids, Reader, like_sized
+from findfn.training.data.dataset import Pairs
+from findfn.training.data.pairs import Pair
 from findfn.training.graphs import write_graph
 from findfn.training.machine import low_precision
-from findfn.training.pairs import Pair
 from findfn.training.recipe import Recipe
 
-# The ids of a description, and of its method.
+# The ids of a description, and of its unit.
 Example = tuple[Ids, Ids]
 
 # About how many queries are as long as one method.
@@ -35,7 +36,7 @@ class Architecture(nn.Module, ABC):
     # Whether to export the epoch that scored best on held-out pairs, or the last.
     keeps_best_epoch: ClassVar[bool] = True
     max_gradient_norm: ClassVar[float | None] = None
-    # On a CPU, this many methods of like length run together, since padding costs as much as text.
+    # On a CPU, this many units of like length run together, since padding costs as much as text.
     rows_together: ClassVar[int] = 65_536
     trains_in_bfloat16: ClassVar[bool] = True
 
@@ -65,13 +66,13 @@ class Architecture(nn.Module, ABC):
         return self.recipe.architecture
 
     def example(self, pair: Pair) -> Example:
-        return self.reader.query(pair.description), self.reader.code(pair.method)
+        return self.reader.query(pair.description), self.reader.code(pair.unit)
 
     def embed(self, examples: Sequence[Example]) -> tuple[Tensor, Tensor]:
-        queries, methods = zip(*examples, strict=True)
+        queries, units = zip(*examples, strict=True)
         return (
             self._run(self.query_network, queries, _QUERIES_PER_METHOD * self.rows_together),
-            self._run(self.code_network, methods, self.rows_together),
+            self._run(self.code_network, units, self.rows_together),
         )
 
     def loss(self, examples: Sequence[Example], chance: random.Random) -> Tensor:
@@ -87,7 +88,7 @@ class Architecture(nn.Module, ABC):
     def write_graphs(self, folder: Path) -> None:
         layout, reader = LAYOUTS[self.exported_as], self.reader
         query = reader.query("read an object")
-        method = reader.code(MethodText("go", "", "", "f", "", ["g"], ["x"], "func f(x T) {g(x)}"))
+        method = reader.code(UnitText("go", "", "", "f", "", ["g"], ["x"], "func f(x T) {g(x)}"))
         graphs = {
             layout.query_graph: (self.query_network, reader.query_inputs, query),
             layout.code_graph: (self.code_network, reader.code_inputs, method),
@@ -113,5 +114,5 @@ class Architecture(nn.Module, ABC):
 
 
 def in_batch_loss(scores: Tensor) -> Tensor:
-    """Each query should pick its own method from the batch."""
+    """Each query should pick its own unit from the batch."""
     return functional.cross_entropy(scores, torch.arange(len(scores), device=scores.device))

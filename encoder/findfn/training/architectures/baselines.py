@@ -19,7 +19,7 @@ from findfn.training.architectures.layers import (
     TransformerLayer,
     attention_penalty,
 )
-from findfn.training.dataset import Pairs
+from findfn.training.data.dataset import Pairs
 from findfn.training.recipe import Recipe
 
 _SIZES = {"vocabulary": 10_000, "dimension": 128, "batch_size": 256, "epochs": 500}

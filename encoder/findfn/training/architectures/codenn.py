@@ -15,7 +15,7 @@ from findfn.encoder.tokenizer import PADDING
 from findfn.parsing.words import split_words
 from findfn.training.architectures.base import Architecture, Example
 from findfn.training.architectures.layers import BiLstm
-from findfn.training.dataset import Pairs
+from findfn.training.data.dataset import Pairs
 from findfn.training.recipe import Recipe
 
 _MARGIN = 0.05
@@ -81,7 +81,7 @@ class Codenn(Architecture):
         counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
         for pair in pairs.sample():
             counts["query"].update(split_words(pair.description))
-            for aspect, words in WordReader.aspects(pair.method).items():
+            for aspect, words in WordReader.aspects(pair.unit).items():
                 counts[aspect].update(words)
         commonest = {
             aspect: [word for word, _ in counter.most_common(recipe.vocabulary)]

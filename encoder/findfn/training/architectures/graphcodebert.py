@@ -13,7 +13,7 @@ from findfn.encoder.graph_reader import CODE_LENGTH, FIRST_POSITION, NODE_POSITI
 from findfn.encoder.readers import TOKENIZER
 from findfn.training.architectures.base import Architecture
 from findfn.training.architectures.layers import DROPOUT, TransformerLayer, attention_penalty
-from findfn.training.dataset import Pairs
+from findfn.training.data.dataset import Pairs
 from findfn.training.pretrained import load_pretrained
 from findfn.training.recipe import Recipe
 

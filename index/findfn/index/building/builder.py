@@ -4,24 +4,25 @@ import logging
 import os
 import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path, PurePosixPath
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from xxhash import xxh3_128_digest
 
 from findfn.base.errors import FindfnError, SkippedFileError
 from findfn.base.worker import time_limit
+from findfn.encoder.embedder import UnitText
 from findfn.encoder.folder import ModelFolder
-from findfn.encoder.tokenizer import INPUT_WIDTH
+from findfn.encoder.readers import texts_of
 from findfn.index.building.features import Features
 from findfn.index.building.jobs import Job, Outcome, Recipe
 from findfn.index.building.lexicon import Lexicon
 from findfn.index.building.packing import pack_segment
-from findfn.index.model import Model
+from findfn.index.model import Model, keys_of
 from findfn.index.storage.array_file import ArrayFile
 from findfn.index.storage.cache import version_of
 from findfn.index.storage.segment import FileVersion, Segment
@@ -53,8 +54,7 @@ class Builder:
         self._model = model
         self._lexicon = Lexicon(model.words.tokenizer)
         self._segments: dict[Path, Segment] = {}
-        if not model.embedder:
-            model.words.embed_rows(np.zeros((1, INPUT_WIDTH), np.uint16))
+        model.embedder.warm_up()
 
     def build(self, recipe: Recipe, jobs: Sequence[Job]) -> list[Outcome]:
         if recipe.version != version_of(self._model.folder):
@@ -87,23 +87,15 @@ class Builder:
         if len(self._lexicon) > _MAX_LEXICON:
             self._lexicon = Lexicon(self._model.words.tokenizer)
         features = Features(self._lexicon, paths, [u for _, file in files for u in file.units])
-        inputs: Any
-        if embedder := self._model.embedder:
-            inputs = [
-                each
-                for job, _, parsed, data in drafts
-                for each in embedder.inputs(
-                    job.path, readable_text(PurePosixPath(job.path), data), parsed.units
-                )
-            ]
-        else:
-            inputs = features.inputs()
-        keys = np.array(self._model.keys_of(inputs), np.int64)
+        embedder = self._model.embedder
+        inputs = embedder.read_batch(_texts(drafts), features.inputs)
+        keys = keys_of(inputs)
         distinct, rows = np.unique(keys, return_index=True)
 
         known = [*self._stored(distinct), *(d.job.known for d in drafts if d.job.known)]
         is_new = ~np.isin(distinct, np.concatenate([keys[:0], *(each.key for each in known)]))
-        fresh = Vectors.of(distinct[is_new], self._model.embed(inputs, rows[is_new].tolist()))
+        new_inputs = [inputs[row] for row in rows[is_new].tolist()]
+        fresh = Vectors.of(distinct[is_new], embedder.embed_code(new_inputs))
         pool = joined([fresh, *known])
         order = pool.key.argsort()
         vectors = rows_of(pool, order[pool.key[order].searchsorted(keys)])
@@ -115,6 +107,13 @@ class Builder:
             for segment in self._segments.values()
             if segment.source and segment.source.is_intact
         ]
+
+
+def _texts(drafts: list[_Draft]) -> Iterator[UnitText]:
+    for job, _, parsed, data in drafts:
+        if parsed.units:
+            text = readable_text(PurePosixPath(job.path), data)
+            yield from texts_of(job.path, text, parsed.units)
 
 
 def _read(job: Job) -> _Draft | None:

@@ -34,9 +34,7 @@ class AnalysedQuery:
         by_stem = {word_term(word): word for word in content_words(text) or words}
         words = list(by_stem.values())[:MAX_WORDS]
         lexical = bm25(view, words)
-        vector, attention = model.words.embed_query(text)
-        if model.embedder:
-            vector = model.embed_query(text)
+        vector, attention = model.embed_query(text), model.words.attention(text)
 
         pieces = [
             (piece, attention.get(piece, 0), idf / len(tokenizer.word(word)))

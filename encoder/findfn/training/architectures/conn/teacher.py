@@ -3,26 +3,25 @@
 from collections.abc import Sequence
 
 import torch
-from rich.console import Console
-from rich.progress import track
 from torch import Tensor
 
 from findfn.base.errors import FindfnError
 from findfn.training.pretrained import load_pretrained
+from findfn.training.progress import shown
 
 _BATCH = 256
 
 
 @torch.no_grad()
 def word_vectors(model_name: str, vocabulary: Sequence[str], dimension: int) -> Tensor:
-    """ColumnUnit vectors of each entry, embedded alone and reduced to `dimension`."""
+    """Unit vectors of each entry, embedded alone and reduced to `dimension`."""
     tokenizer, model = load_pretrained(model_name)
     words = [piece.removeprefix("##") for piece in vocabulary]
     # Words of like length share a batch.
     order = torch.tensor([len(ids) for ids in tokenizer(words)["input_ids"]]).argsort(stable=True)
     words = [words[index] for index in order.tolist()]
     rows = []
-    for start in track(range(0, len(words), _BATCH), "Word vectors", console=Console(stderr=True)):
+    for start in shown(range(0, len(words), _BATCH), "Word vectors"):
         batch = tokenizer(words[start : start + _BATCH], padding=True, return_tensors="pt")
         rows.append(model(**batch).last_hidden_state[:, 0])
     vectors = torch.cat(rows)[order.argsort()]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from findfn.index.query import MAX_QUERY_LENGTH
 from findfn.parsing.snippets.snippet import Snippet
-from findfn.training.filters import reason_to_drop
+from findfn.training.data.filters import reason_to_drop
 
 
 class Candidate(NamedTuple):

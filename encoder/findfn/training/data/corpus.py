@@ -7,14 +7,15 @@ from dataclasses import asdict, dataclass
 from itertools import islice
 from pathlib import Path
 
+from findfn.base.drafts import drafted
 from findfn.base.errors import FindfnError
 from findfn.base.pool import Crash, Pool
 from findfn.parsing.languages import detect
 from findfn.parsing.origin import origin_of_path
 from findfn.parsing.words import split_words
-from findfn.training.pairs import Pair, Questions, pairs_of_files
-from findfn.training.rows import Row, read_rows, text_field, texts_field
-from findfn.training.sources import SourceFile
+from findfn.training.data.pairs import Pair, Questions, pairs_of_files
+from findfn.training.data.rows import Row, read_rows, text_field, texts_field
+from findfn.training.data.sources import SourceFile
 
 # So that no one project's habits dominate.
 MAX_PAIRS_PER_PROJECT = {"doc": 15_000, "definition": 5_000, "comment": 8_000, "question": 20_000}
@@ -79,10 +80,8 @@ def write_project(corpus: Path, project: Project) -> None:
     header = asdict(project)
     rows = [header, *header.pop("pairs")]
     corpus.mkdir(parents=True, exist_ok=True)
-    target = project_file(corpus, project.name)
-    draft = target.with_suffix(".partial")
-    draft.write_text("".join(json.dumps(row) + "\n" for row in rows), "utf-8")
-    draft.replace(target)
+    with drafted(project_file(corpus, project.name)) as draft:
+        draft.write_text("".join(json.dumps(row) + "\n" for row in rows), "utf-8")
 
 
 def project_files(corpus: Path) -> list[Path]:
@@ -113,7 +112,7 @@ def read_corpus(corpus: Path) -> list[Project]:
         for header, pairs in map(read_project, project_files(corpus))
     ]
     if not any(project.pairs for project in projects if not project.held_out):
-        raise FindfnError(f"{corpus} holds no documented methods to train on")
+        raise FindfnError(f"{corpus} holds no documented code to train on")
     return projects
 
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from findfn.base.errors import FindfnError
+from findfn.encoder.readers import plain_tokens
 from findfn.parsing.languages import LANGUAGE_NAMES
 from findfn.parsing.snippets.snippet import Snippet, first_method
-from findfn.training.exam import Candidate, Exam
-from findfn.training.filters import description_tokens
-from findfn.training.rows import Row, read_lines, read_rows, text_field
+from findfn.training.data.exam import Candidate, Exam
+from findfn.training.data.rows import Row, read_lines, read_rows, text_field
 
 _CORPUS, _QUERIES = "corpus.jsonl", "queries.jsonl"
 _GUESSED_FROM = 30
@@ -50,7 +50,7 @@ def read_exam(folder: Path, split: str, language: str | None, filters: bool) -> 
         )
     )
     for query, numbers in answers.items():
-        exam.add_query(queries[query], description_tokens(queries[query]), sorted(numbers))
+        exam.add_query(queries[query], plain_tokens(queries[query]), sorted(numbers))
     return exam
 
 

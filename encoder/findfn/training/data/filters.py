@@ -6,16 +6,11 @@ from collections.abc import Mapping, Sequence
 from findfn.parsing.snippets.snippet import Snippet
 
 _FEWEST_TOKENS, _MOST_TOKENS = 3, 256
-_TOKEN = re.compile(r"\w+|[^\w\s]")
 # Published descriptions are tokenized already, so `<img src` may come as `< img src`.
 _MARKUP_OR_LINK = re.compile(
     r"\b(?:https?|ftp) ?: ?/ ?/|\bhttps?(?: :)? *$|\bwww ?\.|<(?: ?/ ?)?[a-z]\w*(?: [^<>]*)?/?>"
     r"|< (?:/ )?(?:img|a|p|br|b|i|em|code|pre|tt|ul|li|div|span|table|h\d)(?: \w+ =[^<>]*| /)? >|< ?img\b"
 )
-
-
-def description_tokens(description: str) -> list[str]:
-    return _TOKEN.findall(description)
 
 
 def reason_to_drop(tokens: Sequence[str], snippet: Snippet) -> str | None:

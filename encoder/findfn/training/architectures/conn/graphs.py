@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from findfn.encoder import folder as files
 from findfn.encoder.folder import ModelFolder
 from findfn.encoder.tokenizer import CodeInput
-from findfn.training.architectures.conn_networks import Networks
+from findfn.training.architectures.conn.networks import Networks
 from findfn.training.graphs import write_graph
 
 # ONNX has an LSTM's gates as input, output, forget, cell. torch has input, forget, cell, output.

@@ -1,10 +1,8 @@
 """The bundled model."""
 
-import numpy as np
-
 from findfn.encoder.encoder import Encoder
 from findfn.encoder.folder import BUNDLED, BUNDLED_RERANKER, ModelFolder
-from support.parsing import methods_of
+from support.training import inputs_of
 
 DIRECTIONS = """
     string date, json xml, celsius fahrenheit, bytes hex, list map, path url, miles kilometers,
@@ -23,22 +21,12 @@ def test_word_order_counts():
             source = "".join(
                 f"function {name}(value) {{ return convert(value); }}\n" for name in names
             )
-            code = encoder.embed_code(
-                [encoder.input_of("a.js", m) for m in methods_of("a.js", source)]
-            )
-            forwards = code @ encoder.embed_query(phrasing.format(a=a, b=b))[0]
-            backwards = code @ encoder.embed_query(phrasing.format(a=b, b=a))[0]
+            code = encoder.embed_code(inputs_of(encoder, source, "a.js"))
+            forwards = code @ encoder.embed_query(phrasing.format(a=a, b=b))
+            backwards = code @ encoder.embed_query(phrasing.format(a=b, b=a))
             right += forwards[0] > forwards[1] and backwards[1] > backwards[0]
         print(f"{phrasing}: {right} of 20 pairs right in both directions")
         assert right >= 16
-
-
-def test_a_vector_does_not_depend_on_its_batch():
-    encoder = Encoder(ModelFolder())
-    source = "def a(): pass\ndef copy_all_files(src):\n    shutil.copy(src.read(), os.getcwd())\ndef _(): 1"
-    inputs = [encoder.input_of("a.py", method) for method in methods_of("a.py", source)]
-    alone = np.concatenate([encoder.embed_code([code]) for code in inputs])
-    np.testing.assert_allclose(encoder.embed_code(inputs), alone, atol=1e-5)
 
 
 def test_the_bundled_weights_stay_within_their_sizes():

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from findfn.base.errors import SkippedFileError
 from findfn.base.worker import time_limit
-from findfn.encoder.readers import MethodText
+from findfn.encoder.embedder import UnitText
 from findfn.parsing import docs
 from findfn.parsing.files import parse_file
 from findfn.parsing.snippets.snippet import Snippet, first_method, sources_of
@@ -45,7 +45,7 @@ class Pair:
     api: list[str]
     # The body's words, with a space between each two.
     words: str
-    # The method as written. Whatever reads it leaves out its comments and doc string.
+    # The unit as written. Whatever reads it leaves out its comments and doc string.
     source: str = ""
 
     @property
@@ -53,16 +53,16 @@ class Pair:
         return distinct_words(self.words.split())
 
     @property
-    def method(self) -> MethodText:
+    def unit(self) -> UnitText:
         place = (self.language, self.path, self.container, self.name)
-        return MethodText(*place, self.summary, self.api, self.tokens, self.source)
+        return UnitText(*place, self.summary, self.api, self.tokens, self.source)
 
 
-def pair_of(method: Unit, path: str, source: str) -> Pair:
-    """The method's half of a pair."""
-    words = " ".join(method.words[:_MAX_WORDS])
-    place = (method.language, path, method.container, method.name)
-    return Pair("", "", *place, method.summary, method.api[:48], words, source)
+def pair_of(unit: Unit, path: str, source: str) -> Pair:
+    """The unit's half of a pair."""
+    words = " ".join(unit.words[:_MAX_WORDS])
+    place = (unit.language, path, unit.container, unit.name)
+    return Pair("", "", *place, unit.summary, unit.api[:48], words, source)
 
 
 def pair_of_source(source: str, language: str, keep_comments: bool = False) -> Pair:
@@ -76,11 +76,11 @@ def pair_of_source(source: str, language: str, keep_comments: bool = False) -> P
     )
 
 
-def doc_description(method: Unit) -> str:
-    """The first sentence of the doc, if it describes the method."""
-    # Go and C docs open with the function's name, which would give the answer away.
-    first, _, rest = method.summary.partition(" ")
-    text = rest.lstrip("-: ") if first.rstrip(":()") == method.name else method.summary
+def doc_description(unit: Unit) -> str:
+    """The first sentence of the doc, if it describes the unit."""
+    # Go and C docs open with its name, which would give the answer away.
+    first, _, rest = unit.summary.partition(" ")
+    text = rest.lstrip("-: ") if first.rstrip(":()") == unit.name else unit.summary
     return text if _is_description(text, 3) else ""
 
 
@@ -100,12 +100,12 @@ def _pairs_of_file(
     units = [] if parsed.origin else list(filter(_gives_pairs, parsed.units))
     for unit, source in zip(units, sources_of(decode(data), units), strict=True):
         pair, is_method = pair_of(unit, str(path), source), unit.kind is Kind.METHOD
+        if is_method and (question := questions.get(unit.name_range.start.line + 1)):
+            yield replace(pair, kind="question", description=question)
         if text := doc_description(unit):
             kind = "doc" if is_method else "definition"
             yield replace(pair, kind=kind, description=text, summary="")
         if is_method:
-            if question := questions.get(unit.name_range.start.line + 1):
-                yield replace(pair, kind="question", description=question)
             yield from _comment_pairs(unit, pair)
 
 

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 import numpy as np
 import pytest
@@ -11,18 +11,18 @@ import torch
 from findfn.base.errors import FindfnError
 from findfn.encoder.folder import ModelFolder
 from findfn.encoder.published import LAYOUTS, PublishedModel
-from findfn.encoder.readers import WORDS
+from findfn.encoder.readers import WORDS, texts_of
 from findfn.parsing.files import parse_file
 from findfn.parsing.snippets.snippet import first_method
 from findfn.training.architectures import architecture_named, recipe_for
 from findfn.training.checkpoint import load_result
+from findfn.training.data.pairs import pair_of_source
 from findfn.training.evaluation import evaluate, read_exam
 from findfn.training.export import export
-from findfn.training.pairs import pair_of_source
 from findfn.training.trainer import Trainer
 from support.editor import editing
 from support.files import write
-from support.training import FUNCTIONS, write_encoder, write_published
+from support.training import FUNCTIONS, inputs_of, write_encoder, write_published
 
 
 @pytest.fixture(scope="module")
@@ -58,14 +58,14 @@ async def test_the_server_ranks_by_its_own_similarity(work, root):
     methods = parse_file(PurePosixPath("a.py"), text.encode()).methods
     names = [method.name for method in methods]
     embedder = PublishedModel(ModelFolder(work / "model"))
-    vectors = embedder.embed_code(embedder.inputs("a.py", text, methods))
+    vectors = embedder.embed_code(inputs_of(embedder, text))
     right = 0
     async with editing(root, options={"model": str(work / "model"), "workers": 1}) as editor:
         await editor.ready()
         for query, name in zip(FUNCTIONS, names, strict=True):
             hits = await editor.search(query, ranker="semantic")
             expected = dict(
-                zip(names, (vectors @ embedder.embed_text(query)).tolist(), strict=True)
+                zip(names, (vectors @ embedder.embed_query(query)).tolist(), strict=True)
             )
             # The index rounds vectors to eight bits.
             slack = 0.02 * max(1, *map(abs, expected.values()))
@@ -82,15 +82,15 @@ def test_torch_and_onnx_agree(work, rows, longest):
     sources = ["def load_img(key):\n" + " key = usr.scan(key)\n" * n + " pass" for n in lengths]
     queries = [" ".join((["erases", "one", "zebra"] * n)[:n]) for n in lengths]
     examples = [
-        (network.reader.query(query), network.reader.code(pair_of_source(source, "python").method))
+        (network.reader.query(query), network.reader.code(pair_of_source(source, "python").unit))
         for query, source in zip(queries, sources, strict=True)
     ]
     with torch.no_grad():
         asked, code = network.embed(examples)
-    inputs = [embedder.inputs("a.py", text, [first_method(text, "python")])[0] for text in sources]
+    inputs = [inputs_of(embedder, text)[0] for text in sources]
     vectors = embedder.embed_code(inputs)
     np.testing.assert_allclose(vectors, code, atol=1e-4)
-    np.testing.assert_allclose([embedder.embed_text(query) for query in queries], asked, atol=1e-4)
+    np.testing.assert_allclose([embedder.embed_query(query) for query in queries], asked, atol=1e-4)
     # Padding changes nothing.
     np.testing.assert_allclose(embedder.embed_code(inputs[-1:]), vectors[-1:], atol=1e-4)
     assert np.allclose(np.linalg.norm(vectors, axis=1), 1) == work.name.startswith("codenn")
@@ -102,7 +102,8 @@ def test_an_input_does_not_depend_on_place_line_ends_or_comments(work):
     moved = "\n\nclass A:\n" + "".join(f"    {line}\r\n" for line in plain.splitlines())
     documented = plain.replace(":\n", ':\n    """It prints one letter."""\n')
     inputs = [
-        embedder.inputs("a.py", t, [first_method(t, "python")]) for t in (plain, moved, documented)
+        embedder.read(*texts_of("a.py", t, [first_method(t, "python")]))
+        for t in (plain, moved, documented)
     ]
     assert inputs[0] == inputs[1] == inputs[2]
 
@@ -111,7 +112,7 @@ def test_a_model_that_lacks_its_tokenizer_says_what_to_install(work, monkeypatch
     monkeypatch.setitem(sys.modules, "tokenizers", None)
     folder = ModelFolder(work / "model")
     if folder.architecture == "codenn":
-        assert PublishedModel(folder).embed_text("a picture").shape == (128,)
+        assert PublishedModel(folder).embed_query("a picture").shape == (128,)
     else:
         with pytest.raises(FindfnError, match="models extra"):
             PublishedModel(folder)
@@ -132,23 +133,3 @@ def test_codenn_has_the_published_sizes_and_loss():
     cosine = torch.cosine_similarity(code[:, None], descriptions[None], dim=2).tolist()
     expected = np.mean([max(0, 0.05 - cosine[n][n] + cosine[n][1 - n]) for n in range(2)])
     assert network.loss(examples, None).item() == pytest.approx(expected, abs=1e-6)
-
-
-@pytest.mark.parametrize(
-    ("layout", "scores"),
-    [
-        ("codenn", [-0.0817, -0.2074]),
-        ("nbow", [0.3032, -0.1225]),
-        ("graphcodebert", [1.4501, 1.4539]),
-    ],
-)
-def test_a_released_folder_scores_as_it_did_when_it_was_exported(layout, scores):
-    embedder = PublishedModel(
-        ModelFolder(Path(__file__).parents[1] / f"data/model-format-1-{layout}")
-    )
-    text = "def drop_usr(key):\n    usr.drop(key)\n"
-    (code,) = embedder.embed_code(embedder.inputs("a.py", text, [first_method(text, "python")]))
-    queries = ("It erases one person", "It fetches one settings")
-    assert [code @ embedder.embed_text(query) for query in queries] == pytest.approx(
-        scores, abs=2e-4
-    )

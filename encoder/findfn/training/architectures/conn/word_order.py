@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from findfn.parsing.words import STOP_WORDS, split_words
-from findfn.training.pairs import Pair
+from findfn.training.data.pairs import Pair
 
 _LINKS = ("to", "from", "into", "2")
 _VERBS = frozenset(

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from findfn.parsing.words import split_words
-from findfn.training.pairs import Pair
+from findfn.training.data.pairs import Pair
 
 _ENDING_SHARE = 0.08
 _MAX_NUMBER_LENGTH = 4

@@ -9,9 +9,9 @@ from types import MappingProxyType
 import torch
 
 from findfn.encoder.folder import BUNDLED, VOCABULARY, ModelError, ModelFolder
-from findfn.training.architectures.conn import Conn
-from findfn.training.architectures.conn_graphs import read_graphs
-from findfn.training.dataset import Pairs
+from findfn.training.architectures.conn.architecture import Conn
+from findfn.training.architectures.conn.graphs import read_graphs
+from findfn.training.data.dataset import Pairs
 from findfn.training.recipe import Recipe
 
 _SHAPE = "shape.json"

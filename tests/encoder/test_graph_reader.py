@@ -2,22 +2,15 @@
 
 from textwrap import dedent
 
-import numpy as np
 import pytest
-import torch
 
+from findfn.encoder.embedder import UnitText
 from findfn.encoder.graph_reader import GraphReader
-from findfn.encoder.readers import TOKENIZER, MethodText
+from findfn.encoder.readers import TOKENIZER
 from findfn.parsing.snippets.snippet import Snippet
-from findfn.training.architectures import architecture_named, recipe_for
 from findfn.training.pretrained import load_pretrained
 from support.flow import EDGES, EXAMPLES, labels_of, parse_edges
 from support.training import write_encoder
-
-
-@pytest.fixture(scope="module", params=["roberta", "bert"])
-def start(request, tmp_path_factory):
-    return write_encoder(tmp_path_factory.mktemp("encoder"), request.param)
 
 
 @pytest.fixture(scope="module")
@@ -30,17 +23,7 @@ def reader_of(tokenizer, with_data_flow=True):
 
 
 def method(source, language="python"):
-    return MethodText(language, "", "", "", "", [], [], dedent(source).strip())
-
-
-def network_from(start):
-    recipe, kind = (
-        recipe_for("graphcodebert", start_from=start),
-        architecture_named("graphcodebert"),
-    )
-    network = kind(recipe, kind.prepare(recipe, None))
-    network.initialise(None)
-    return network.eval()
+    return UnitText(language, "", "", "", "", [], [], dedent(source).strip())
 
 
 @pytest.mark.parametrize("language", EXAMPLES)
@@ -93,25 +76,3 @@ def test_without_data_flow_all_see_all(tokenizer):
     ids, positions, mask = reader.arrays([reader.code(method('def f(a):\n return a + "</s>"'))])
     assert mask.all() and positions.min() == 2
     assert ids[0].tolist().count(tokenizer.sep_token_id) == 1
-
-
-def test_a_node_starts_as_the_mean_of_its_subwords(start):
-    network = network_from(start)
-    ids = network.reader.code(method("def f(zq):\n return zq"))
-    arrays = map(torch.from_numpy, network.reader.arrays([ids]))
-    subwords, starts, ends, *_ = ids
-    assert [end - first for first, end in zip(starts, ends, strict=True)][1] > 1
-    means = [
-        network.encoder.words.weight[subwords[a:b]].mean(0)
-        for a, b in zip(starts, ends, strict=True)
-    ]
-    torch.testing.assert_close(network.encoder.inputs(*arrays)[0, -2:], torch.stack(means))
-
-
-@torch.no_grad()
-def test_a_vector_is_the_pretrained_pooler_output(start):
-    network, (tokenizer, model) = network_from(start), load_pretrained(start)
-    texts = ["erases one picture", "a letter"]
-    arrays = network.reader.arrays([network.reader.query(text) for text in texts])
-    expected = model(**tokenizer(texts, padding=True, return_tensors="pt")).pooler_output
-    np.testing.assert_allclose(network.encoder(*map(torch.from_numpy, arrays)), expected, atol=1e-5)

@@ -8,10 +8,10 @@ from pathlib import Path, PurePosixPath
 
 from findfn.parsing.languages import canonical_name, detect
 from findfn.parsing.snippets.snippet import Snippet
-from findfn.training.exam import Candidate, Exam
-from findfn.training.filters import reason_to_drop
-from findfn.training.pairs import Pair, pair_of_source
-from findfn.training.rows import Row, read_rows, row_at, text_field, texts_field
+from findfn.training.data.exam import Candidate, Exam
+from findfn.training.data.filters import reason_to_drop
+from findfn.training.data.pairs import Pair, pair_of_source
+from findfn.training.data.rows import Row, read_rows, row_at, text_field, texts_field
 
 TRAIN, VALID, CODEBASE = "train.jsonl", "valid.jsonl", "codebase.jsonl"
 

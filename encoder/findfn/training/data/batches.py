@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from findfn.training.dataset import Pairs
+from findfn.training.data.dataset import Pairs
 
 _GROUPS_PER_BATCH = 4
 # Questions are few, and the most like what users type.

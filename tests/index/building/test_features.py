@@ -4,13 +4,13 @@ from collections import Counter
 from itertools import pairwise
 from pathlib import Path
 
-import numpy as np
 import pytest
 
+from findfn.encoder.embedder import UnitText
 from findfn.encoder.encoder import Encoder
 from findfn.encoder.folder import ModelFolder
-from findfn.encoder.tokenizer import ASPECTS, place_words
-from findfn.index import features as features_module
+from findfn.encoder.tokenizer import place_words
+from findfn.index import building
 from findfn.index.building.features import Features
 from findfn.index.building.lexicon import Lexicon
 from findfn.index.storage.terms import call_term, name_terms, word_term
@@ -30,8 +30,8 @@ class ÉtatCivil_HTTPServer:
 @pytest.fixture(scope="module")
 def sample():
     sources = {"app/état/awkward.py": AWKWARD}
-    folder = Path(features_module.__file__).parent
-    sources |= {f"index/{file.name}": file.read_text("utf-8") for file in folder.glob("*.py")}
+    folder = Path(building.__file__).parents[1]
+    sources |= {f"index/{file.name}": file.read_text("utf-8") for file in folder.rglob("*.py")}
     pairs = [(path, m) for path, source in sources.items() for m in methods_of(path, source)]
     encoder = Encoder(ModelFolder())
     return encoder, pairs, Features(Lexicon(encoder.tokenizer), *zip(*pairs, strict=True))
@@ -39,9 +39,11 @@ def sample():
 
 def test_the_encoder_gets_the_input_that_it_was_trained_on(sample):
     encoder, pairs, features = sample
-    for (path, method), row in zip(pairs, features.inputs(), strict=True):
-        aspects = {name: np.trim_zeros(row[part], "b").tolist() for name, part in ASPECTS.items()}
-        assert aspects == encoder.input_of(path, method)._asdict()
+    units = [
+        UnitText(m.language, path, m.container, m.name, m.summary, m.api, m.tokens, "")
+        for path, m in pairs
+    ]
+    assert encoder.read_batch(units, features.inputs) == list(map(encoder.read, units))
 
 
 def test_terms_count_the_name_four_times_and_the_place_twice(sample):

@@ -10,8 +10,8 @@ from rich.progress import track
 from findfn.base.errors import FindfnError
 from findfn.base.logs import printable
 from findfn.base.pool import Pool, default_size
-from findfn.training import sources
-from findfn.training.corpus import Project, collect_pairs, project_file, write_project
+from findfn.training.data import sources
+from findfn.training.data.corpus import Project, collect_pairs, project_file, write_project
 
 
 def build_corpus(

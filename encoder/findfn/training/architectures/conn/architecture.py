@@ -10,15 +10,16 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from findfn.encoder.embedder import UnitText
 from findfn.encoder.folder import VOCABULARY
-from findfn.encoder.readers import ConnReader, Reader
+from findfn.encoder.readers import Ids, Reader
 from findfn.encoder.tokenizer import CodeInput, Tokenizer
 from findfn.training.architectures.base import Architecture, Example, in_batch_loss
-from findfn.training.architectures.conn_graphs import write_graphs
-from findfn.training.architectures.conn_networks import Networks
-from findfn.training.architectures.conn_vocabulary import build_vocabulary
-from findfn.training.architectures.conn_word_order import OrderExamples
-from findfn.training.dataset import Pairs
+from findfn.training.architectures.conn.graphs import write_graphs
+from findfn.training.architectures.conn.networks import Networks
+from findfn.training.architectures.conn.vocabulary import build_vocabulary
+from findfn.training.architectures.conn.word_order import OrderExamples
+from findfn.training.data.dataset import Pairs
 from findfn.training.recipe import Recipe
 
 _COSINE_SCALE = 17
@@ -27,6 +28,17 @@ _HIDDEN_NAMES = 0.25
 _ORDER_LOSS_WEIGHT = 0.5
 # Of the table, of the attention and gates, and of the LSTMs.
 _RATES = (2e-3, 1e-2, 3e-3)
+
+
+class _Reader(Reader):
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self._tokenizer = tokenizer
+
+    def query(self, text: str) -> Ids:
+        return (self._tokenizer.query(text),)
+
+    def code(self, unit: UnitText) -> Ids:
+        return tuple(self._tokenizer.code(unit))
 
 
 class Conn(Architecture):
@@ -77,7 +89,7 @@ class Conn(Architecture):
             idf = (total + 10) / (counts[aspects.index(aspect)].clip(max=total // 2) + 5)
             attention.get_parameter("logits").copy_(torch.from_numpy(idf).log().log())
         if name := self.recipe.start_from:
-            from findfn.training.architectures.conn_teacher import word_vectors
+            from findfn.training.architectures.conn.teacher import word_vectors
 
             self.networks.table.weight.copy_(word_vectors(name, self._vocabulary, self.dimension))
 
@@ -125,7 +137,7 @@ class Conn(Architecture):
         return self.files[VOCABULARY].split()
 
     def _reader(self) -> Reader:
-        return ConnReader(Tokenizer(self._vocabulary))
+        return _Reader(Tokenizer(self._vocabulary))
 
     def _order_loss(self, chance: random.Random) -> Tensor:
         right, wrong = self._order_examples.sample(max(4, self.recipe.batch_size // 8), chance)

@@ -11,11 +11,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from findfn.base.checksums import sha256_of
 from findfn.base.errors import FindfnError
-from findfn.training import beir, codesearchnet
-from findfn.training.corpus import is_new, project_files, read_pair, read_project
-from findfn.training.pairs import Pair
-from findfn.training.rows import row_at
+from findfn.training.data import beir, codesearchnet
+from findfn.training.data.corpus import is_new, project_files, read_pair, read_project
+from findfn.training.data.pairs import Pair
+from findfn.training.data.rows import row_at
 
 # The most pairs of a held-out project that are scored after each epoch.
 _SCORED = 10_000
@@ -93,11 +94,8 @@ class Corpus:
         )
 
     def fingerprint(self) -> str:
-        digest = hashlib.sha256()
-        for path in self._files:
-            with path.open("rb") as file:
-                digest.update(hashlib.file_digest(file, "sha256").digest())
-        return digest.hexdigest()
+        checksums = "".join(map(sha256_of, self._files))
+        return hashlib.sha256(bytes.fromhex(checksums)).hexdigest()
 
     def survey(self) -> tuple[Survey, NDArray[np.int64]]:
         """Checks every row, and gives the places of those to keep."""
@@ -119,7 +117,7 @@ class Corpus:
         survey.kinds, survey.dropped = [kind for _, kind in groups], dict(dropped)
         if not any(project["pairs"] for project in survey.projects if not project["held_out"]):
             reasons = "".join(f"; {reason}: {count:,}" for reason, count in dropped.items())
-            raise FindfnError(f"{self._folder} holds no documented methods to train on{reasons}")
+            raise FindfnError(f"{self._folder} holds no documented code to train on{reasons}")
         return survey, np.frombuffer(places, np.int64).reshape(-1, 3)
 
     def pairs(self, survey: Survey, places: NDArray[np.int64]) -> tuple[Pairs, dict[str, Pairs]]:

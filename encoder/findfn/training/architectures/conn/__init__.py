@@ -1,0 +1,1 @@
+"""findfn's own code encoder (CoNN) and query encoder (DeNN)."""
