@@ -166,3 +166,10 @@ def test_scraps_share_a_block():
     source = "void a() {}\nEXPORT(a);\n#ifdef FAST\nvoid b() { hidden(); }\n#endif\n"
     (block,) = [unit for unit in units("a.c", source) if unit.kind.name == "BLOCK"]
     assert block.code == b"EXPORT(a);\n#ifdef FAST\n\n#endif"
+
+
+def test_in_a_generated_header_an_enum_holds_its_members_names():
+    source = "".join(f"enum E{n} {{\n  E{n}_ON,\n  E{n}_OFF,\n}};\n" for n in range(300))
+    enums = units("a.h", source)
+    assert len(enums) == 300
+    assert (enums[7].name, enums[7].members) == ("E7", ["E7", "E7_ON", "E7_OFF"])

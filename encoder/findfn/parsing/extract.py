@@ -19,7 +19,7 @@ from findfn.parsing.outline import Outline
 from findfn.parsing.recovery import blank_broken_blocks, misread_bytes
 from findfn.parsing.source import normalise, rows_of
 from findfn.parsing.unit import Kind, Unit
-from findfn.parsing.values import find_values, runs_of
+from findfn.parsing.values import find_values, fold_into_types, runs_of
 
 
 class _Reading(NamedTuple):
@@ -100,8 +100,9 @@ def _reading(root: Node, source: bytes, lines: Lines, language: Language) -> _Re
     taken = {node.start_byte for node in (*imports, *(scope.name_node for scope in definitions))}
     values = find_values(found["constant"], outline, taken)
     describer = Describer(source, language, found, comments)
-    units = [
-        *map(describer.describe, definitions),
-        *map(describer.describe_run, runs_of(values, lines.lines, comment_rows, language)),
-    ]
-    return _Reading(units, list(map(rows_of, imports)), comment_rows)
+    units = dict(zip(definitions, map(describer.describe, definitions), strict=True))
+    for owner, names in fold_into_types(values, language).items():
+        if unit := units.get(owner):
+            unit.members = [unit.name, *names]
+    runs = map(describer.describe_run, runs_of(values, lines.lines, comment_rows, language))
+    return _Reading([*units.values(), *runs], list(map(rows_of, imports)), comment_rows)

@@ -21,6 +21,7 @@ from findfn.parsing.unit import Kind, Unit
 
 # Past this length a line is data, whose words would only swell the index.
 _KEPT_OF_A_LINE = 10_000
+_DOCS_PATH = re.compile(r"(?i:(?:^|/)(?:docs?|documentation|man|manual)/)|(?:METADATA|PKG-INFO)$")
 _LONG_LINE = re.compile(rb"^(.{%d}).+" % _KEPT_OF_A_LINE, re.MULTILINE)
 
 
@@ -57,7 +58,8 @@ def parse_file(path: PurePosixPath, data: bytes) -> ParsedFile:
         units = component_units(path, text, name)
     else:
         units = READERS[row.layout](Text(text, name))
-    if row.is_docs and not language:
+    is_in_docs = row.name != "make" and _DOCS_PATH.search(str(path))
+    if not language and (row.is_docs or is_in_docs):
         origin |= Origin.DOCS
     for unit in units:
         if len(unit.code) > _KEPT_OF_A_LINE and not unit.cell:

@@ -1,5 +1,7 @@
 """Source text in the one form that the parsers read: UTF-8 with LF line ends."""
 
+from contextlib import suppress
+
 from tree_sitter import Node, Point
 
 from findfn.parsing.conflicts import blank_conflicts
@@ -10,9 +12,10 @@ _new = tuple.__new__
 
 
 def decode(data: bytes) -> str:
-    # Nearly every file is plain ASCII, and need not wait for the detector to load and run.
-    if data.isascii() and b"\0" not in data and b"\x1b" not in data:
-        return data.decode()
+    # Nearly every file is UTF-8, and need not wait for the detector to load and run.
+    if b"\0" not in data and b"\x1b$" not in data:
+        with suppress(UnicodeDecodeError):
+            return data.decode("utf-8-sig")
     import chardet
 
     # Among the encodings of older systems, a lone `©` would pass for a DOS letter.

@@ -1,6 +1,7 @@
 """Values: which declarations count, and which of them form a run that is one unit."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence, Set
 from itertools import pairwise
 
@@ -16,7 +17,8 @@ _SHORTEST_RUN = 6
 _RUN_LINES = 60
 # In C, a file with more values than this lists hardware registers or the like.
 _CROWD = 8
-_GENERATED, _GENERATED_RUN_LINES = 500, 250
+# And one with more than this was probably generated from a chip's description.
+_GENERATED, _GENERATED_RUN_LINES = 400, 300
 _FILLER = re.compile(rb"\s*(?:#|$)")
 
 Run = list[Scope]
@@ -39,6 +41,17 @@ def find_values(matches: list[Match], outline: Outline, taken: Set[int]) -> list
     return [values[start] for start in sorted(values)]
 
 
+def fold_into_types(values: list[Scope], language: Language) -> dict[Scope, list[str]]:
+    """In a generated C header, an enum's members are only names of the enum. They leave `values`."""
+    folded = defaultdict[Scope, list[str]](list)
+    if language.has_macros and len(values) > _GENERATED:
+        for value in values:
+            if (owner := value.parent) and owner.kind is Kind.TYPE:
+                folded[owner].append(value.name)
+        values[:] = [value for value in values if value.parent not in folded]
+    return folded
+
+
 def runs_of(
     values: list[Scope], lines: Sequence[bytes], comment_rows: Set[int], language: Language
 ) -> list[Run]:
@@ -47,12 +60,16 @@ def runs_of(
 
     def is_next_line(before: Scope, after: Scope) -> bool:
         above, below = rows[before], rows[after]
-        return len(above) == len(below) == 1 and below.start <= above.stop
+        is_short = len(above) == len(below) == 1
+        return is_short and below.start <= above.stop and before.node.kind_id == after.node.kind_id
 
     def is_alike(before: Scope, after: Scope) -> bool:
         above, below = rows[before], rows[after]
         between = range(above.stop, below.start)
-        return all(row in comment_rows or _FILLER.match(lines[row]) for row in between)
+        is_one_sort = _is_macro(before, lines) == _is_macro(after, lines)
+        return is_one_sort and all(
+            row in comment_rows or _FILLER.match(lines[row]) for row in between
+        )
 
     runs = [
         some
@@ -65,6 +82,10 @@ def runs_of(
     return runs
 
 
+def _is_macro(value: Scope, lines: Sequence[bytes]) -> bool:
+    return lines[value.node.start_point[0]].lstrip().startswith(b"#")
+
+
 def _joined(
     values: list[Scope],
     rows: dict[Scope, range],
@@ -74,8 +95,7 @@ def _joined(
     run = values[:1]
     for before, after in pairwise(values):
         fits = rows[after].stop - rows[run[0]].start <= most_lines
-        is_sibling = before.parent is after.parent and before.node.kind_id == after.node.kind_id
-        if not (fits and is_sibling and follows(before, after)):
+        if not (fits and before.parent is after.parent and follows(before, after)):
             yield run
             run = []
         run.append(after)

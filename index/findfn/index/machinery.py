@@ -9,7 +9,6 @@ from xxhash import xxh3_64_hexdigest
 
 from findfn.base.pool import Pool
 from findfn.encoder.folder import ModelFolder
-from findfn.encoder.reranker import bundled_reranker
 from findfn.index.building import BUILDER
 from findfn.index.building.jobs import Recipe
 from findfn.index.files.walk import top_of
@@ -63,9 +62,8 @@ class Machinery:
         file = stores[0].folder / name if stores else None
         threads = 1 if in_background else settings.workers
         self.graph = graph = Graph(catalog, folder.dimension, file, usual, threads)
-        reranker = bundled_reranker()
         self.searcher = Searcher(
-            roots, lambda view: Ranker(view, graph, model, reranker, usual), catalog, inbox
+            roots, lambda view: Ranker(view, graph, model, usual), catalog, inbox
         )
         scanner = Scanner(tops, settings, inbox.wait_for_searches)
         pool = Pool(settings.workers, is_polite=in_background, preload=BUILDER)

@@ -145,7 +145,7 @@ def _add_evaluation(evaluate: argparse.ArgumentParser) -> None:
 def _add_training(train: _Parser) -> dict[str, _Parser]:
     steps = train.add_subparsers(title="steps", metavar="STEP", required=True)
 
-    corpus = steps.add_parser("corpus", help="gather documented methods")
+    corpus = steps.add_parser("corpus", help="gather documented code")
     corpus.set_defaults(run="train.corpus")
     add = corpus.add_argument
     add("corpus", type=Path, metavar="CORPUS", help="the folder to write")

@@ -1,6 +1,7 @@
 """What is known for and against each candidate, as named columns for the learned ranker."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -23,8 +24,8 @@ _KEPT_FOR_FINALISTS = (
     "scores: cosine",
     "scores: query size",
     "scores: query is an identifier",
-    "the method: has a summary",
-    "the method: words",
+    "the unit: has a summary",
+    "the unit: words",
     "its file: file's size",
     "its kind: is a type",
     "its kind: is a value",
@@ -34,10 +35,14 @@ _CONSTRUCTOR = re.compile(r"__init__|__construct|constructor|initialize|new")
 
 
 def gather(
-    view: View, analysed: AnalysedQuery, ids: Ids, first_scores: Floats, matches: Matches
+    view: View,
+    analysed: AnalysedQuery,
+    ids: Ids,
+    details: Sequence[Details],
+    first_scores: Floats,
+    matches: Matches,
 ) -> Evidence:
     """Each name starts with its kind of evidence."""
-    details = [view.details(unit_id) for unit_id in ids]
     lexical = analysed.lexical
     scores = {
         "first stage": first_scores,
@@ -57,7 +62,7 @@ def gather(
             **{name: np.full(len(ids), value) for name, value in query.items()},
         },
         "word by word": _with_gaps(words, "all by attention", "head by idf", "best lines"),
-        "the method": _of_the_method(view, ids, details),
+        "the unit": _of_the_unit(view, ids, details),
         "its kind": kind_evidence(
             analysed.text, details, [view.owner(s).version.language for s in ids]
         ),
@@ -84,7 +89,7 @@ def _with_gaps(columns: Evidence, *names: str) -> Evidence:
     }
 
 
-def _of_the_method(view: View, ids: Ids, details: list[Details]) -> Evidence:
+def _of_the_unit(view: View, ids: Ids, details: Sequence[Details]) -> Evidence:
     rows = [
         (
             np.log1p(method.range.end.line - method.name_range.start.line),
@@ -122,7 +127,9 @@ def _of_the_file(view: View, analysed: AnalysedQuery, ids: Ids) -> Evidence:
     }
 
 
-def _of_the_nesting(view: View, ids: Ids, details: list[Details], first_scores: Floats) -> Evidence:
+def _of_the_nesting(
+    view: View, ids: Ids, details: Sequence[Details], first_scores: Floats
+) -> Evidence:
     """A type matches when one of its methods does, and a method when its type does."""
     rows = [
         (view.owner(unit_id).ids.start, unit.range.start.line, unit.range.end.line)
@@ -181,7 +188,7 @@ def _coverage(analysed: AnalysedQuery, held: NDArray[np.uint32]) -> Floats:
     return coverage
 
 
-def _letter_overlap(text: str, details: list[Details]) -> Floats:
+def _letter_overlap(text: str, details: Sequence[Details]) -> Floats:
     """Shared runs of three letters, which survive abbreviations and other word breaks."""
 
     def runs(name: str) -> set[str]:

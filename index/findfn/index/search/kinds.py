@@ -1,14 +1,16 @@
 """Evidence from a candidate's kind, and from the kind that the query seems to ask for."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from findfn.index.storage.contents import Details
+from findfn.index.storage.vectors import Floats
 from findfn.parsing.languages import LANGUAGE_NAMES
-from findfn.parsing.unit import KIND_NAMES
+from findfn.parsing.unit import KIND_NAMES, Kind
 
 _CUES = {
     "type": "class classes struct structure interface enum type types trait record exception object"
@@ -24,7 +26,7 @@ _WORD = re.compile(r"[a-z]+")
 
 
 def kind_evidence(
-    text: str, details: list[Details], languages: list[str]
+    text: str, details: Sequence[Details], languages: list[str]
 ) -> dict[str, NDArray[Any]]:
     kinds = np.array([unit.kind for unit in details])
     words = set(_WORD.findall(text.lower()))
@@ -37,3 +39,20 @@ def kind_evidence(
         "query names its kind": np.isin(kinds, cued),
         "query names another kind": ~np.isin(kinds, cued) & bool(cued),
     }
+
+
+class KindGuesser:
+    """A logistic regression from the reranker's vector of a query to the kind of its answer."""
+
+    def __init__(self, weights: Sequence[Sequence[float]]) -> None:
+        """A row for each kind, with its bias last."""
+        self._weights = np.array(weights, np.float32)
+
+    def evidence(self, query: Floats, kinds: NDArray[np.uint8]) -> dict[str, NDArray[Any]]:
+        logits = self._weights @ np.append(query, np.float32(1))
+        chances = logits - np.logaddexp.reduce(logits)
+        return {
+            "the guessed kind: log-chance of its kind": chances[kinds],
+            "the guessed kind: log-chance of a method": chances[Kind.METHOD]
+            * (kinds != Kind.METHOD),
+        }

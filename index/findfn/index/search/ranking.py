@@ -1,18 +1,18 @@
-"""Put methods in order for a query."""
+"""Put units in order for a query."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from findfn.encoder.reranker import Reranker
+from findfn.encoder.reranker import bundled_reranker
 from findfn.index.model import Model
 from findfn.index.query import Query
 from findfn.index.search.analysis import AnalysedQuery
 from findfn.index.search.candidates import FirstStage
-from findfn.index.search.evidence import Evidence, gather, gather_final
+from findfn.index.search.cascade import Shortlist, bundled_cascade
+from findfn.index.search.evidence import gather
 from findfn.index.search.matching import Matches
 from findfn.index.search.naming import Named, find_named
-from findfn.index.search.scorer import bundled_scorer
 from findfn.index.storage.text import body_words
 from findfn.index.storage.vectors import Floats
 from findfn.index.storage.view import Ids, Mask, View
@@ -21,9 +21,6 @@ from findfn.parsing.origin import Origin
 from findfn.parsing.unit import Kind
 
 SHORTLIST = 80
-FINALISTS = 12
-# In the scorer's log-odds. The fitting queries never ask for tests, so this cannot be learned.
-_UNWANTED_PENALTY = 6
 
 
 class Ranking(NamedTuple):
@@ -31,23 +28,14 @@ class Ranking(NamedTuple):
 
     ids: Ids
     scores: Floats
-    # The line that matches best, counted from the method's first, by unit_id.
+    # The line that matches best, counted from the unit's first, by id.
     best_lines: dict[int, int]
 
 
-class Shortlist(NamedTuple):
-    ids: Ids
-    evidence: Evidence
-    matches: Matches
-
-
 class Ranker:
-    def __init__(
-        self, view: View, graph: Graph, model: Model, reranker: Reranker, usual: Origin
-    ) -> None:
+    def __init__(self, view: View, graph: Graph, model: Model, usual: Origin) -> None:
         """The `usual` origins count as product code."""
         self._usual = usual
-        self._reranker = reranker
         self._view, self._graph, self._model = view, graph, model
 
     def rank(self, query: Query, allowed: Mask) -> Ranking:
@@ -63,12 +51,16 @@ class Ranker:
         if query.ranker == "lexical":
             ranked = self._in_order(*first.lexical(analysed, named.ids))
         else:
+            bundled_reranker().expect(analysed.text)
             ranked = self._rescore(
                 analysed, self._in_order(*first.fused(analysed, named.ids)), wanted
             )
-        # Plain words are as likely a topic as a name, so they lift no test above product code.
+        # Plain words are as likely a topic as a name, so they lift no test above product code,
+        # and several of them lift only a method.
         if not (analysed.is_identifier and len(analysed.words) > 1):
             named = named._replace(ids=named.ids[wanted[named.ids]])
+        if not analysed.is_identifier:
+            named = named._replace(ids=named.ids[self._view.kind[named.ids] == Kind.METHOD])
         return self._copies_last(self._names_first(ranked, named))
 
     def similar(self, unit_id: int, allowed: Mask) -> Ranking:
@@ -78,47 +70,38 @@ class Ranker:
             *FirstStage(self._view, self._graph, allowed, wanted).semantic(vector)
         )
 
-    def shortlist_for_fitting(self, query: Query) -> Shortlist:
+    def shortlist_for_fitting(self, query: Query) -> tuple[Ranking, Shortlist]:
         wanted = self._wanted(Origin.PRODUCT)
         first = FirstStage(self._view, self._graph, self._view.alive, wanted)
         analysed = AnalysedQuery.of(query.subject, self._model, self._view)
         named = find_named(self._view, query.text, self._view.alive)
-        return self._shortlist(analysed, self._in_order(*first.fused(analysed, named.ids)))
+        return self._shortlist(analysed, self._in_order(*first.fused(analysed, named.ids)), wanted)
 
-    def passage(self, unit_id: int) -> tuple[int, ...]:
-        method = self._view.details(unit_id)
-        words = body_words(self._view.unit(unit_id)[1], self._model.words.tokenizer)
-        return self._reranker.passages.method(method.container, method.name, method.summary, words)
-
-    def _shortlist(self, analysed: AnalysedQuery, ranked: Ranking) -> Shortlist:
+    def _shortlist(
+        self, analysed: AnalysedQuery, ranked: Ranking, wanted: Mask
+    ) -> tuple[Ranking, Shortlist]:
         ids, scores = ranked.ids[:SHORTLIST], ranked.scores[:SHORTLIST]
-        matches = Matches(
-            analysed, [self._view.unit(unit_id)[1] for unit_id in ids], self._model.words
-        )
-        return Shortlist(ids, gather(self._view, analysed, ids, scores, matches), matches)
+        details, texts = zip(*map(self._view.unit, ids.tolist()), strict=True)
+        matches = Matches(analysed, texts, self._model.words)
+
+        def passage(place: int) -> tuple[int, ...]:
+            unit, words = details[place], body_words(texts[place], self._model.words.tokenizer)
+            return bundled_reranker().passages.method(
+                unit.container, unit.name, unit.summary, words
+            )
+
+        evidence = gather(self._view, analysed, ids, details, scores, matches)
+        best_lines = dict(zip(ids.tolist(), matches.best_lines(), strict=True))
+        shortlist = Shortlist(analysed.text, evidence, self._view.kind[ids], wanted[ids], passage)
+        return Ranking(ids, scores, best_lines), shortlist
 
     def _rescore(self, analysed: AnalysedQuery, ranked: Ranking, wanted: Mask) -> Ranking:
         if not len(ranked.ids):
             return ranked
-        self._reranker.expect(analysed.text)
-        ids, evidence, matches = self._shortlist(analysed, ranked)
-        scores = bundled_scorer("shortlist")(evidence)
-        penalties = _UNWANTED_PENALTY * ~wanted[ids]
-        order = (penalties - scores).argsort(stable=True)
-        top, others = order[:FINALISTS], order[FINALISTS:]
-        cosines = self._reranker.cosines(analysed.text, map(self.passage, ids[top]))
-        final = gather_final(
-            {name: column[top] for name, column in evidence.items()}, scores[top], cosines
-        )
-        return Ranking(
-            np.concatenate([ids[top], ids[others], ranked.ids[SHORTLIST:]]),
-            _stacked(
-                bundled_scorer("finalists")(final) - penalties[top],
-                (scores - penalties)[others],
-                ranked.scores[SHORTLIST:],
-            ),
-            dict(zip(ids.tolist(), matches.best_lines(), strict=True)),
-        )
+        head, shortlist = self._shortlist(analysed, ranked, wanted)
+        places, scores = zip(*bundled_cascade().tiers(shortlist), strict=True)
+        ids = np.concatenate([head.ids[np.concatenate(places)], ranked.ids[SHORTLIST:]])
+        return Ranking(ids, _stacked(*scores, ranked.scores[SHORTLIST:]), head.best_lines)
 
     def _names_first(self, ranked: Ranking, named: Named) -> Ranking:
         ids = np.union1d(ranked.ids, named.ids)
@@ -133,7 +116,7 @@ class Ranker:
         return self._in_order(ids, scores)._replace(best_lines=lines)
 
     def _copies_last(self, ranked: Ranking) -> Ranking:
-        """Of the methods with one name and one body, only the best keeps its place."""
+        """Of the units with one name and one body, only the best keeps its place."""
         is_copy = np.ones(len(ranked.ids), bool)
         is_copy[np.unique(self._view.columns(ranked.ids).copy_key, return_index=True)[1]] = False
         scores = np.where(is_copy, ranked.scores - _span(ranked.scores), ranked.scores)

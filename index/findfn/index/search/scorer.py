@@ -1,20 +1,14 @@
 """The learned ranker: a small network from a candidate's evidence to its score."""
 
-import json
 from collections.abc import Mapping
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-# `benchmarks/fit_ranker.py` writes this file.
-WEIGHTS = Path(__file__).with_name("scorer.json")
-
 
 class Scorer:
-    """Each piece of evidence has a row: its mean, its spread, its own weight, and one for each unit."""
+    """Each piece of evidence has a row: its mean, its spread, its own weight, and one for each hidden unit."""
 
     def __init__(self, weights: Mapping[str, Any]) -> None:
         self._names = list(weights["evidence"])
@@ -29,9 +23,3 @@ class Scorer:
         units = np.tanh(inputs @ self._hidden + self._biases)
         scores: NDArray[np.float32] = inputs @ self._direct + units @ self._outputs
         return scores
-
-
-@cache
-def bundled_scorer(stage: str) -> Scorer:
-    """`stage` is "shortlist" or "finalists"."""
-    return Scorer(json.loads(WEIGHTS.read_bytes())[stage])

@@ -11,7 +11,7 @@ from findfn.base.errors import FindfnError
 from findfn.index.files.stamps import Stamp, stamp_of
 from findfn.index.hit import ColumnUnit, Hit
 from findfn.index.query import Query
-from findfn.index.search.evidence import Evidence
+from findfn.index.search.cascade import Shortlist
 from findfn.index.search.filters import Filters
 from findfn.index.search.ranking import Ranker, Ranking
 from findfn.index.storage.catalog import Catalog
@@ -54,12 +54,10 @@ class Searcher:
 
         return self._fresh_hits(rank, query.limit) if query.text else []
 
-    def shortlist(self, query: Query) -> tuple[list[Hit], Evidence, list[tuple[int, ...]]]:
-        """The candidates, their evidence and their passages, for fitting the ranker's weights."""
-        ranker = self._ranker(view := self._catalog.view())
-        ids, evidence, matches = ranker.shortlist_for_fitting(query)
-        hits = [_hit(view, at, 0, line) for at, line in zip(ids, matches.best_lines(), strict=True)]
-        return hits, evidence, list(map(ranker.passage, ids))
+    def shortlist(self, query: Query) -> tuple[list[Hit], Shortlist]:
+        """The candidates and their evidence, for fitting the ranker's weights."""
+        ranked, shortlist = self._ranker(view := self._catalog.view()).shortlist_for_fitting(query)
+        return [_hit(view, at, 0, ranked.best_lines[at]) for at in ranked.ids.tolist()], shortlist
 
     def similar(
         self, file: str, line: int, column: int | None, columns: ColumnUnit, query: Query
