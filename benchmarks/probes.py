@@ -39,8 +39,13 @@ def _processor_seconds(process: psutil.Process) -> float:
 
 
 def memory(pid: int) -> float:
-    """Resident megabytes of a process and its workers. Shared libraries count once for each."""
-    return _each_process(pid, lambda process: process.memory_info().rss) / MB
+    """Resident megabytes of a process and its workers, less the files that they have mapped."""
+
+    def own(process: psutil.Process) -> float:
+        sizes = process.memory_info()
+        return sizes.rss - sizes.shared
+
+    return _each_process(pid, own) / MB
 
 
 @contextmanager
@@ -48,7 +53,7 @@ def memory_samples(pid: int) -> Iterator[list[float]]:
     samples, stop = [0.0], threading.Event()
 
     def sample() -> None:
-        while not stop.wait(0.25):
+        while not stop.wait(0.1):
             samples.append(memory(pid))
 
     threading.Thread(target=sample, daemon=True).start()

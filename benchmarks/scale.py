@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measure time and memory from tmux to the Linux kernel, beside semble, and check the targets.
 
-It takes about 20 minutes on two cores, and needs the `bench` extra. Finished workspaces are
+It takes about 30 minutes on two cores, and needs the `bench` extra. Finished workspaces are
 kept in the results file, so a second run goes on from there.
 """
 
@@ -65,7 +65,8 @@ def first_session(root: Path, cache: Path, edited: str | None) -> Figures:
         while not client.status()["methods"] or not client.search(ALL_QUERIES[0]):
             time.sleep(0.05)
         figures = {"first results s": time.perf_counter() - started}
-        figures["methods"] = client.wait_until_ready(3600)["methods"]
+        status = client.wait_until_ready(3600)
+        figures |= {name: status[name] for name in ("methods", "units")}
         figures["cold s"] = time.perf_counter() - started
         if edited:
             figures["p95 ms, graph filling"] = probes.p95(probes.search_times(client, ALL_QUERIES))
@@ -80,8 +81,10 @@ def first_session(root: Path, cache: Path, edited: str | None) -> Figures:
 def second_session(root: Path, cache: Path, edited: str | None) -> Figures:
     started = time.perf_counter()
     with Client(root, cache) as client:
+        assert client.search(ALL_QUERIES[0])
+        figures = {"first answer s": time.perf_counter() - started}
         client.wait_until_ready()
-        figures = {"warm s": time.perf_counter() - started}
+        figures["warm s"] = time.perf_counter() - started
         if not edited:
             return figures
         while client.status()["graphPending"]:
@@ -111,6 +114,18 @@ def recall(root: Path, cache: Path, found: list[list[dict]]) -> float:
             exact = scanned.search(Query.parse({"query": query, "ranker": "semantic"}))
             shares += [(hit.file, hit.unit.range.start.line) in places for hit in exact]
     return statistics.mean(shares)
+
+
+def without_graph(root: Path, cache: Path) -> float:
+    """The peak memory of another process that opens the index and searches it."""
+    command = ["findfn", "search", "--", ALL_QUERIES[0]]
+    environment = {**os.environ, "FINDFN_CACHE_DIR": str(cache)}
+    with (
+        subprocess.Popen(command, cwd=root, env=environment, stdout=subprocess.DEVNULL) as process,
+        probes.memory_samples(process.pid) as samples,
+    ):
+        process.wait()
+    return max(samples)
 
 
 def shell_search(root: Path, cache: Path) -> float:
@@ -152,6 +167,7 @@ def measure(name: str) -> Figures:
         figures |= first_session(root, Path(cache), edited)
         figures |= second_session(root, Path(cache), edited)
         figures["shell search s"] = shell_search(root, Path(cache))
+        figures["second process MB"] = without_graph(root, Path(cache))
         figures["cache MB"] = sum(f.stat().st_size for f in Path(cache).glob("*/*")) / probes.MB
     if name == "django":
         figures["search ms, crawling"] = search_during_crawl(root)

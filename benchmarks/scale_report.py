@@ -42,6 +42,10 @@ def check_targets(results: dict[str, Figures]) -> bool:
             ("Linux: peak memory, MB", linux["peak MB"], 2500),
             ("Linux: settled memory, MB", max(linux["idle MB"], linux["warm MB"]), 1500),
             ("Linux: warm start, s", linux["warm s"], 5),
+            ("Linux: first answer, s", linux["first answer s"], 1.5),
+            ("Linux: a second process, MB", linux["second process MB"], 300),
+            ("Linux: cache, MB", linux["cache MB"], 1500),
+            ("Linux: units / methods", linux["units"] / linux["methods"], 2),
             ("Linux: p95 search / Django's", p95 / django["p95 ms"], 2),
             ("Linux: save / Django's", save / django["save ms"], 1.5),
             ("Linux: 1 - recall@10", 1 - linux["recall@10"], 0.05),
@@ -52,13 +56,13 @@ def check_targets(results: dict[str, Figures]) -> bool:
 
 
 def plot(results: dict[str, Figures], file: Path) -> None:
-    rows = sorted(results.items(), key=lambda row: row[1]["methods"])
+    rows = sorted(results.items(), key=lambda row: row[1]["units"])
     figure, panels = plt.subplots(1, 2, figsize=(10, 4), layout="constrained")
     for panel, lines, unit in zip(panels, _LINES, ("Seconds", "Peak memory, MB"), strict=True):
         for key, label in lines.items():
-            points = [(each["methods"], each[key]) for _, each in rows if key in each]
+            points = [(each["units"], each[key]) for _, each in rows if key in each]
             panel.loglog(*zip(*points, strict=True), marker="o", label=label)
-        panel.set(xlabel="Methods", ylabel=unit)
+        panel.set(xlabel="Units", ylabel=unit)
         for axis in (panel.xaxis, panel.yaxis):
             axis.set_major_formatter("{x:,.0f}")
         panel.yaxis.set_minor_formatter("{x:,.0f}" if "MB" in unit else "")
@@ -66,7 +70,7 @@ def plot(results: dict[str, Figures], file: Path) -> None:
         panel.legend()
         names = panel.secondary_xaxis("top")
         names.set_xticks(
-            [each["methods"] for _, each in rows], [name.rpartition("/")[2] for name, _ in rows]
+            [each["units"] for _, each in rows], [name.rpartition("/")[2] for name, _ in rows]
         )
         names.tick_params(labelrotation=90, labelsize=8)
         names.minorticks_off()
