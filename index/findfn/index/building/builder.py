@@ -150,3 +150,9 @@ def _read_whole(path: str) -> bytes:
             break
         time.sleep(_REWRITE_SECONDS / _MOST_READS)
     return data
+
+
+def _keys_of(inputs: Iterable[bytes]) -> Keys:
+    """A 63-bit hash of each of an embedder's inputs."""
+    hashes = (xxh3_64_intdigest(each) >> 1 for each in inputs)
+    return np.fromiter(hashes, np.int64)
