@@ -1,1 +1,1 @@
-"""Keep a searchable index of the methods under some folders."""
+"""Keep a searchable index of the code under some folders."""

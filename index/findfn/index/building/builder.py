@@ -4,14 +4,14 @@ import logging
 import os
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 import numpy as np
-from xxhash import xxh3_128_digest
+from xxhash import xxh3_64_intdigest, xxh3_128_digest
 
 from findfn.base.errors import FindfnError, SkippedFileError
 from findfn.base.worker import time_limit
@@ -22,7 +22,7 @@ from findfn.index.building.features import Features
 from findfn.index.building.jobs import Job, Outcome, Recipe
 from findfn.index.building.lexicon import Lexicon
 from findfn.index.building.packing import pack_segment
-from findfn.index.model import Model, keys_of
+from findfn.index.model import Model
 from findfn.index.storage.array_file import ArrayFile
 from findfn.index.storage.cache import version_of
 from findfn.index.storage.segment import FileVersion, Segment
@@ -89,7 +89,7 @@ class Builder:
         features = Features(self._lexicon, paths, [u for _, file in files for u in file.units])
         embedder = self._model.embedder
         inputs = embedder.read_batch(_texts(drafts), features.inputs)
-        keys = keys_of(inputs)
+        keys = _keys_of(inputs)
         distinct, rows = np.unique(keys, return_index=True)
 
         known = [*self._stored(distinct), *(d.job.known for d in drafts if d.job.known)]

@@ -60,7 +60,9 @@ def prune_unused_stores() -> None:
 
 @cache
 def _code_version() -> str:
-    digest = hashlib.sha256()
+    # A wheel's folder is named by its version, and is quicker to list than to ask about.
+    grammars = Path(platformdirs.__file__).parents[1].glob("tree_sitter*.dist-info")
+    digest = hashlib.sha256(" ".join(sorted(each.name for each in grammars)).encode())
     for package, part in _WRITERS:
         for folder, _, names in sorted(os.walk(os.path.join(package.__path__[0], part))):
             for name in sorted(name for name in names if name.endswith((".py", ".scm"))):
