@@ -23,7 +23,7 @@ FINALISTS = 12
 # In the scorers' log-odds. The fitting queries never ask for tests, so the first cannot be learned.
 # The second is for a query that fits a method and a type or value alike: most want the method.
 _UNWANTED_PENALTY = 6
-_NO_METHOD_PENALTY = 0.8
+_NO_METHOD_PENALTY = 1.0
 
 
 class Shortlist(NamedTuple):
