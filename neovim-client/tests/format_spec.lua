@@ -20,6 +20,16 @@ test("rows are one line each, fit the width, and keep the method's and file's na
   assert(row:find("^….*Long%.run  method  ….*/a%.py:7  def run%( 宽.*…$"), row)
 end)
 
+test("names are joined by a dot, and titles by an arrow", function()
+  local function title(container, name, kind)
+    ---@diagnostic disable-next-line: missing-fields
+    return format.title({ container = container, name = name, kind = kind })
+  end
+  equal(title("Map<K, V>", "operator new", "method"), "Map<K, V>.operator new")
+  equal(title("routes", "POST /users", "method"), "routes > POST /users")
+  equal(title("Install", "Linux", "block"), "Install > Linux")
+end)
+
 test("a status gives progress, counts and the reasons for skipping", function()
   local status = {
     state = "indexing",

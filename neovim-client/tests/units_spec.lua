@@ -71,7 +71,7 @@ end)
 
 test("an unsaved text file gives its present lines", function()
   editor:reset():command("edit notes.md | call append(0, ['# Watering', '', 'At dusk.', ''])")
-  equal(editor:quickfix_of("FindFn! upload the wheel").items[1].lnum, 5)
+  equal(editor:quickfix_of("FindFn! upload the wheel").items[1].lnum, 7)
 end)
 
 test("an unnamed buffer is searched by its filetype, and its hits lead back to it", function()
@@ -79,7 +79,8 @@ test("an unnamed buffer is searched by its filetype, and its hits lead back to i
   local unnamed = editor:eval("bufnr()")
   contains(editor:quickfix_of("FindFn! roll dice").items[1].text, "  block  ")
   editor:command("set filetype=python | 3")
-  equal(editor:quickfix_of("FindFnSimilar!").names[1], "plot_histogram")
+  local similar = "lua require('findfn').similar({ kind = 'method', quickfix = true })"
+  equal(editor:quickfix_of(similar).names, { "plot_histogram" })
 
   editor:command("edit notes.md")
   editor:type(":FindFn roll dice<CR>")

@@ -22,6 +22,7 @@ def bounce_email(smtp):
 
 function notebook(...sources: string[][]): string {
   const cells = sources.map((source) => {
+    if (source[0]?.startsWith("# ")) return { cell_type: "markdown", metadata: {}, source };
     return { cell_type: "code", execution_count: null, metadata: {}, outputs: [], source };
   });
   const metadata = { language_info: { name: "python" } };
@@ -33,12 +34,19 @@ before(async () => {
   defines[30] = "#define REG_WATCHDOG_TIMEOUT 30\n";
   workbench.write("lab/registers.h", defines.join(""));
   workbench.write("lab/basket.py", 'class Basket:\n    """A shopping basket."""\n');
-  workbench.write("lab/notes.md", "# Releasing\n\nTag the commit and upload the wheel.\n");
+  workbench.write(
+    "lab/notes.md",
+    "# Releasing\n\n## Wheels\n\nTag the commit and upload the wheel.\n",
+  );
   workbench.write("lab/post/mail.py", MAIL);
   const plot = ["def plot_histogram(ages):\n", '    """Plot a histogram."""\n', "    hist(ages)"];
-  const cells = [["seed = 1"], ["import math\n", "\n", ...plot], ["print(seed)"]];
+  const cells = [["seed = 1"], ["import math\n", "\n", ...plot], ["# Conclusions"]];
   workbench.write("lab/study.ipynb", notebook(...cells));
-  workbench.configure({ "files.associations": { "mail.py": "plaintext" } });
+  workbench.write("lab/huge.txt", "Many words.\n".repeat(1000));
+  workbench.configure({
+    "files.associations": { "mail.py": "plaintext" },
+    "findfn.maxFileSize": 5000,
+  });
   window = await workbench.open("lab");
   await becomes(window.status, ["findfn: 5 files"]);
 });
@@ -82,12 +90,24 @@ test("an unsaved file in another language mode gives its present lines", async (
   await discard();
 });
 
+test("a file that is too large is searched once an edit makes it small enough", async () => {
+  await window.openFile("huge.txt");
+  await window.page.keyboard.insertText("x");
+  await window.press("Control+a");
+  await window.page.keyboard.insertText("Feed the goldfish.");
+  await window.search("feed the goldfish");
+  await becomes(async () => (await window.places())[0], "huge.txt:1");
+  await window.press("Escape");
+  await discard();
+  await becomes(window.status, ["findfn: 5 files"]);
+});
+
 test("an untitled buffer is searched until it is closed", async () => {
   await window.command("File: New Untitled Text File");
   await becomes(window.editorHasFocus, true);
   await window.page.keyboard.insertText("Water the tomatoes at dusk.");
   await window.command("Find Similar Code");
-  await becomes(async () => (await window.names()).includes("Releasing"), true);
+  await becomes(async () => (await window.names()).includes("Releasing > Wheels"), true);
   await window.openFile("notes.md");
   await window.search("water the tomatoes");
   await becomes(async () => (await window.places())[0], "Untitled-1:1");
@@ -105,19 +125,30 @@ test("a notebook is previewed and opened at the cell, even one that has moved", 
   await window.press("Escape");
   await becomes(window.tabs, []);
 
+  await window.search("conclusions");
+  await window.press("Enter");
+  await becomes(window.cell, ["Cell 3 of 3"]);
   await window.search("plot a histogram");
   await window.press("Enter");
   await becomes(window.cell, ["Cell 2 of 3"]);
-  await becomes(window.cursor, ["Ln 3, Col 5"]);
+  await becomes(window.editorHasFocus, true);
+  await window.press("Control+d");
+  await window.search("");
+  await becomes(window.query, "plot_histogram");
+  await window.press("Escape");
+  await becomes(window.tabs, ["study.ipynb"]);
   await window.command("Find Similar Code");
   await becomes(async () => (await window.names()).includes("send_email"), true);
   assert.ok(!(await window.names()).includes("plot_histogram"));
+  await window.press("Escape");
+  await becomes(window.editorHasFocus, true);
 
   await window.command("Notebook: Insert Code Cell Above");
   await becomes(window.cell, ["Cell 2 of 4"]);
   await showAll("plot a histogram kind:method path:*.ipynb", ["plot_histogram"]);
   await becomes(window.referencePlaces, ["study.ipynb, cell 3"]);
   await becomes(window.cell, ["Cell 3 of 4"]);
+  assert.deepEqual(await window.notifications(), []);
   await discard();
 });
 

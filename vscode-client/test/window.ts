@@ -3,6 +3,7 @@
 import type { Locator, Page } from "playwright-core";
 import { becomes, eventually } from "./eventually";
 
+const EDITOR = ":is(.editor-instance, .notebookOverlay)";
 const BRIEFLY = { timeout: 3000 };
 
 export class Window {
@@ -27,7 +28,7 @@ export class Window {
   tabs = () => this.texts(".tab .label-name");
   activeTab = () => this.texts(".editor-group-container.active .tab.active .label-name");
   editorHasFocus = async () =>
-    (await this.page.locator(".editor-instance .native-edit-context:focus").count()) === 1;
+    (await this.page.locator(`${EDITOR} .native-edit-context:focus`).count()) === 1;
   notifications = () => this.texts(".notification-list-item-message");
   references = () => this.listed(this.referenceRows, ".label-name");
   referencePlaces = () => this.listed(this.referenceRows, ".label-description");
@@ -38,7 +39,7 @@ export class Window {
       .locator(".label-name .codicon")
       .evaluateAll((icons) => icons.map((icon) => icon.classList.value.replace(/.*codicon-/, "")));
 
-  /** The lines in view that the extension highlights twice: as the method, and as the match. */
+  /** The lines in view that the extension highlights twice: as the unit, and as the match. */
   matchedLines = () =>
     this.page.locator(".editor-instance .view-line").evaluateAll((lines) => {
       const marks = [...document.querySelectorAll('.view-overlays [class*="DecorationType"]')];

@@ -42,10 +42,21 @@ local function column(text, width)
   return text .. (" "):rep(width - width_of(text))
 end
 
+--- Words with spaces between, other than `operator new` and `Map<K, V>`.
+---@param text string
+---@return boolean
+local function is_phrase(text)
+  local is_operator = text:find("^operator%f[^%w_]") or text:find("^[%w_]+ operator%f[^%w_]")
+  return not is_operator and text:find("^[^%s<]*%s") ~= nil
+end
+
+--- `Cart.total`, or `routes > POST /users` where a part is a title and not a name.
 ---@param hit findfn.Hit
 ---@return string
 function M.title(hit)
-  return one_line(hit.container == "" and hit.name or hit.container .. "." .. hit.name)
+  local has_title = hit.kind == "block" or is_phrase(hit.container) or is_phrase(hit.name)
+  local separator = hit.container == "" and "" or has_title and " > " or "."
+  return one_line(hit.container .. separator .. hit.name)
 end
 
 --- Cells count from one, as lines do.
@@ -65,7 +76,9 @@ end
 ---@param hit findfn.Hit
 ---@return string
 function M.excerpt(hit)
-  local line = hit.matchLine and source.line(hit.uri, hit.matchLine + 1)
+  -- The name's own line would say less than the description.
+  local is_elsewhere = hit.matchLine and hit.matchLine ~= hit.selectionRange.start.line
+  local line = is_elsewhere and source.line(hit.uri, hit.matchLine + 1)
   local text = vim.trim(one_line(line or ""))
   if text == "" then
     return M.description(hit)

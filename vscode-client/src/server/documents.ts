@@ -24,7 +24,7 @@ export function documentMiddleware(clientOf: () => lsp.LanguageClient): lsp.Midd
       } else await next(document);
       // VS Code keeps a document for minutes after its tab closes, even once its file is gone.
       // Saying that it is saved stops the server from searching it as a new, unsaved file.
-      if (isSaved) {
+      if (isSaved && document.version === version) {
         await client.sendNotification(lsp.DidSaveTextDocumentNotification.type, { textDocument });
       }
     },

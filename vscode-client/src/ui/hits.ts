@@ -10,12 +10,17 @@ const ICONS: Record<Kind, string> = {
   block: "symbol-snippet",
 };
 
+// Words with spaces between, other than `operator new` and `Map<K, V>`.
+const PHRASE = /^(?!(?:\w+ )?operator\b)[^\s<]*\s/;
+
 export function iconOf({ kind }: Hit): string {
   return ICONS[kind];
 }
 
-export function titleOf({ container, name }: Hit): string {
-  return container ? `${container}.${name}` : name;
+/** `Cart.total`, or `routes > POST /users` where a part is a title and not a name. */
+export function titleOf({ container, name, kind }: Hit): string {
+  const parts = [container, name].filter(Boolean);
+  return parts.join(kind === "block" || parts.some((part) => PHRASE.test(part)) ? " > " : ".");
 }
 
 export function gistOf({ summary, signature }: Hit): string {

@@ -41,6 +41,22 @@ export function selectionOf({ cursor }: Target): vscode.Range {
 
 export async function openHit(hit: Hit, options: vscode.TextDocumentShowOptions): Promise<void> {
   const target = await targetOf(hit);
+  const { cell } = target;
   const selection = selectionOf(target);
-  await vscode.window.showTextDocument(documentOf(target), { ...options, selection });
+  if (cell) {
+    // Opened by way of the cell alone, the tab would keep that cell's number in its label.
+    const range = new vscode.NotebookRange(cell.index, cell.index + 1);
+    const editor = await vscode.window.showNotebookDocument(cell.notebook, {
+      ...options,
+      selections: [range],
+    });
+    editor.revealRange(range, vscode.NotebookEditorRevealType.InCenterIfOutsideViewport);
+    // A text cell stays rendered, and so has no cursor.
+    if (cell.kind === vscode.NotebookCellKind.Markup) return;
+    await vscode.commands.executeCommand("vscode.open", documentOf(target), {
+      ...options,
+      viewColumn: editor.viewColumn,
+      selection,
+    });
+  } else await vscode.window.showTextDocument(target.file, { ...options, selection });
 }
