@@ -58,7 +58,8 @@ def parse_file(path: PurePosixPath, data: bytes) -> ParsedFile:
         units = component_units(path, text, name)
     else:
         units = READERS[row.layout](Text(text, name))
-    is_in_docs = row.name != "make" and _DOCS_PATH.search(str(path))
+    is_code = row.name == "make" or row.layout in ("notebook", "component")
+    is_in_docs = not is_code and _DOCS_PATH.search(str(path))
     if not language and (row.is_docs or is_in_docs):
         origin |= Origin.DOCS
     for unit in units:

@@ -120,6 +120,8 @@ def test_a_long_line_of_data_does_not_cost_a_file_its_functions(data):
         ("requirements-dev.txt", "text", False),
         ("requirements/base.txt", "text", False),
         ("docs/Makefile", "make", False),
+        ("docs/help/keys.html", "html", True),
+        ("docs/theme/Page.vue", "vue", False),
         ("Dockerfile.prod", "dockerfile", False),
         ("config.yml.j2", "yaml", False),
         (".env.example", "dotenv", False),
