@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from operator import itemgetter
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -24,10 +25,15 @@ _FACTORY = re.compile(r"[Nn]ew([A-Z]\w*)")
 # The names in `a.b->c`.
 _Path = tuple[str, ...]
 _THIS: _Path = ("this",)
-# Where a call or a binding ends, its start negated, a tie-breaker, and what it is. A call is its
-# name, with its receiver: a path, the id of a node that may construct it, or nothing.
-# There are very many calls, so this is a plain tuple.
+# A step is a call, or the binding of a variable to a class. Sorting steps puts them in the order
+# in which they run. There are very many, so a step is a plain tuple:
+#   end       The byte at which it ends: arguments finish before the call that takes them.
+#   -start    Of calls that end together, the inner one is first. A binding has 1, so it is last.
+#   order     Its place among the matches. It is unique, so sorting never compares what follows.
+#   action    The name that is called, or the binding.
+#   receiver  What it is called on: a path, the id of a node that may construct an object, or ().
 _Step = tuple[int, int, int, "str | _Binding", _Path | int]
+_receiver_of = itemgetter(4)
 
 
 class _Binding(NamedTuple):
@@ -50,7 +56,8 @@ class CallResolver:
 
     def run(self, calls: list[Match], variables: list[Match]) -> None:
         steps = self._calls(calls)
-        if any(step[4] for step in steps):
+        # Bindings serve only to find the class of a receiver.
+        if any(map(_receiver_of, steps)):
             bindings = sorted(filter(None, map(self._binding, variables, range(len(variables)))))
             # A field may be declared below the methods that use it, so bindings are read twice.
             for *_, binding, _ in bindings:
@@ -61,10 +68,10 @@ class CallResolver:
         steps.sort()
 
         scope_at = self._outline.scope_at
-        for _, start, _, call, receiver in steps:
+        for _, negated_start, _, call, receiver in steps:
             if not isinstance(call, str):
                 self._bind(call)
-            elif call and (scope := scope_at(-start)):
+            elif call and (scope := scope_at(-negated_start)):
                 if isinstance(receiver, int):
                     class_ = self._constructed.get(receiver)
                 elif receiver is _THIS:

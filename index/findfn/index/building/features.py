@@ -25,12 +25,15 @@ class Features:
     def __init__(self, lexicon: Lexicon, paths: Sequence[str], units: Sequence[Unit]) -> None:
         """`paths` has the file of each unit."""
         self._lexicon, self._units = lexicon, units
-        self._names = [lexicon.name(m.name) for m in units]
-        self._places = [lexicon.place((p, m.container)) for p, m in zip(paths, units, strict=True)]
-        self._docs = [
-            lexicon.code(m.doc.replace("\n", " ").encode()) if m.doc else b"" for m in units
+        self._names = [lexicon.name(unit.name) for unit in units]
+        self._places = [
+            lexicon.place((path, unit.container)) for path, unit in zip(paths, units, strict=True)
         ]
-        self._bodies = [lexicon.code(m.code) for m in units]
+        self._docs = [
+            lexicon.code(unit.doc.replace("\n", " ").encode()) if unit.doc else b""
+            for unit in units
+        ]
+        self._bodies = [lexicon.code(unit.code) for unit in units]
         self._name, self._place = Ragged.unpack(self._names), Ragged.unpack(self._places)
         body = Ragged.unpack(self._bodies)
         self._body = body.where(body.values != 0)
@@ -42,9 +45,9 @@ class Features:
         aspects = {
             "name": self._name,
             "context": self._place,
-            "api": Ragged.unpack([b"".join(map(lexicon.name, m.api[:calls])) for m in units]),
+            "api": Ragged.unpack([b"".join(map(lexicon.name, unit.api[:calls])) for unit in units]),
             "tokens": self._body.distinct(),
-            "summary": Ragged.unpack([lexicon.prose(m.summary) for m in units]),
+            "summary": Ragged.unpack([lexicon.prose(unit.summary) for unit in units]),
         }
         matrix = np.zeros((len(units), INPUT_WIDTH), np.uint16)
         for aspect, words in aspects.items():
@@ -55,7 +58,7 @@ class Features:
         """In the layout that `findfn.index.storage.text` describes."""
         docs = (doc[: _MAX_DOC_WORDS * WORD_BYTES] for doc in self._docs)
         limits = (
-            _MAX_TABLE_WORDS if m.kind is Kind.VALUE else _MAX_BODY_WORDS for m in self._units
+            _MAX_TABLE_WORDS if unit.kind is Kind.VALUE else _MAX_BODY_WORDS for unit in self._units
         )
         bodies = (
             body[: limit * WORD_BYTES] + PACKED_LINE_END
@@ -71,13 +74,18 @@ class Features:
         words += [self._place] * _PLACE_WEIGHT + [lexicon.content(self._name)] * _NAME_WEIGHT
         pairs = [some.owners << 32 | lexicon.terms(some) for some in words]
 
+        # A pair is one integer: the unit's number in the high half, and a term in the low half.
         numbers = np.arange(len(units)) << 32
-        calls = np.fromiter(map(call_term, chain.from_iterable(m.api for m in units)), np.int64)
-        pairs.append(numbers.repeat([len(m.api) for m in units]) | calls)
-        names = chain.from_iterable(
-            name_terms(m.container, name) for m in units for name in m.members or [m.name]
+        calls = np.fromiter(
+            map(call_term, chain.from_iterable(unit.api for unit in units)), np.int64
         )
-        sizes = [3 * (len(m.members) or 1) for m in units]
+        pairs.append(numbers.repeat([len(unit.api) for unit in units]) | calls)
+        names = chain.from_iterable(
+            name_terms(unit.container, name)
+            for unit in units
+            for name in unit.members or [unit.name]
+        )
+        sizes = [3 * (len(unit.members) or 1) for unit in units]
         pairs.append(numbers.repeat(sizes) | np.fromiter(names, np.int64))
 
         distinct, counts = np.unique(np.concatenate(pairs), return_counts=True)

@@ -1,6 +1,6 @@
 """Numbers for the words that a worker meets. Each is stemmed and cut into pieces only once.
 
-Words travel as strings of packed numbers, which join quickly and which numpy reads as they are.
+Lists of words are passed as bytes of packed numbers, which join quickly and which numpy reads as they are.
 """
 
 import struct
@@ -46,11 +46,11 @@ class Lexicon:
         return len(self._numbers)
 
     def code(self, code: bytes) -> bytes:
-        """As `code_words`."""
+        """The words that `code_words` gives."""
         return b"".join(map(self._identifier, identifiers(code)))
 
     def prose(self, text: str) -> bytes:
-        """As `split_words`. `name` does the same for a text that may come again."""
+        """The words that `split_words` gives. `name` is the same, but remembers whole texts."""
         if text.isascii():
             return b"".join(map(self._plain, text.split()))
         return self._read_text(text)

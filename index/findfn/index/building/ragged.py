@@ -1,4 +1,4 @@
-"""Many lists of numbers in one array, so that a step on all of them is one numpy call."""
+"""A ragged array: rows of any length in one flat array, so that a step on all is one numpy call."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,18 +16,18 @@ class Ragged:
 
     @classmethod
     def unpack(cls, packed: Sequence[bytes]) -> Self:
-        """From one string of 32-bit numbers for each run."""
+        """From one string of 32-bit numbers for each row."""
         sizes = np.fromiter(map(len, packed), np.intp, len(packed)) // 4
         return cls(np.frombuffer(b"".join(packed), np.uint32), sizes)
 
     @cached_property
     def owners(self) -> NDArray[np.intp]:
-        """The run that each value lies in."""
+        """The row that each value lies in."""
         return np.arange(len(self.sizes)).repeat(self.sizes)
 
     @cached_property
     def bounds(self) -> NDArray[np.intp]:
-        """Where each run starts, and where the last one ends."""
+        """Where each row starts, and where the last one ends."""
         return np.concatenate([[0], self.sizes.cumsum()])
 
     def where(self, kept: NDArray[np.bool_]) -> Self:
@@ -35,7 +35,8 @@ class Ragged:
         return type(self)(self.values[places], np.diff(places.searchsorted(self.bounds)))
 
     def distinct(self) -> Self:
-        """Each run without its repeats, in the order of first use."""
+        """Each row without its repeats, in the order of first use."""
+        # Sorted by value and then by place, a row's repeats follow its first use directly.
         ordered = self.values.astype(np.int64) << 32 | np.arange(len(self.values))
         ordered.sort()
         places = ordered & 0xFFFFFFFF
@@ -52,7 +53,7 @@ class Ragged:
         return type(self)(table[places], np.diff(before[self.bounds]))
 
     def write_rows(self, matrix: NDArray[Any]) -> None:
-        """Put each run at the start of its row, cut to fit."""
+        """Copy each row to the start of the matrix's row, cut to fit."""
         columns = np.arange(len(self.values)) - self.bounds[self.owners]
         fits = columns < matrix.shape[1]
         matrix[self.owners[fits], columns[fits]] = self.values[fits]

@@ -20,8 +20,9 @@ class AnalysedQuery:
     vector: NDArray[np.float32]
     words: list[str]
     lexical: Lexical
-    # The model's ids for `words`, with each one's share of attention and of idf.
-    pieces: NDArray[np.intp]
+    # The model's token ids for `words`.
+    tokens: NDArray[np.intp]
+    # Two rows that each sum to 1: every token's share of the model's attention, and of the IDF.
     weights: NDArray[np.float32]
 
     @classmethod
@@ -36,12 +37,12 @@ class AnalysedQuery:
         lexical = bm25(view, words)
         vector, attention = model.embed_query(text), model.words.attention(text)
 
-        pieces = [
-            (piece, attention.get(piece, 0), idf / len(tokenizer.word(word)))
+        rows = [
+            (token, attention.get(token, 0), idf / len(tokenizer.word(word)))
             for word, idf in zip(words, lexical.idf, strict=True)
-            for piece in tokenizer.word(word)
+            for token in tokenizer.word(word)
         ]
-        table = np.array(pieces[:MAX_WORDS] or [(1, 0, 0)], np.float32)
+        table = np.array(rows[:MAX_WORDS] or [(1, 0, 0)], np.float32)
         weights = table[:, 1:].T / (table[:, 1:].sum(0)[:, None] + 1e-9)
         return cls(text, vector, words, lexical, table[:, 0].astype(np.intp), weights)
 

@@ -1,10 +1,14 @@
 """The first stage: candidates from the graph and from BM25, scored by both."""
 
+from typing import NamedTuple, Self
+
 import numpy as np
 
 from findfn.index.search.analysis import AnalysedQuery
+from findfn.index.storage.contents import Details
+from findfn.index.storage.segment import Columns
 from findfn.index.storage.vectors import Floats
-from findfn.index.storage.view import Ids, Mask, View
+from findfn.index.storage.view import Ids, IndexedFile, Mask, View
 from findfn.index.vectors.graph import Graph
 from findfn.index.vectors.neighbours import best, best_of_each, near
 
@@ -13,8 +17,30 @@ _LEXICAL_WEIGHT = 0.35
 _UNWANTED_FACTOR = 0.5
 
 
+class Candidates(NamedTuple):
+    """The first stage's best, with all that later stages read of them fetched once."""
+
+    ids: Ids
+    scores: Floats
+    details: tuple[Details, ...]
+    texts: tuple[bytes, ...]
+    files: list[IndexedFile]
+    columns: Columns
+
+    @classmethod
+    def of(cls, view: View, ids: Ids, scores: Floats) -> Self:
+        details, texts = zip(*map(view.unit, ids.tolist()), strict=True)
+        files = list(map(view.owner, ids.tolist()))
+        return cls(ids, scores, details, texts, files, view.columns(ids))
+
+    def best_related(self, is_related: Mask) -> Floats:
+        """For each row of a square matrix: how far the best candidate it marks leads the worst."""
+        leads: Floats = (is_related * (self.scores - self.scores.min())).max(1)
+        return leads
+
+
 class FirstStage:
-    """Each method gives ids and their scores, in no order. `wanted` marks the origins asked for."""
+    """Each ranker gives ids and their scores, in no order. `wanted` marks the origins asked for."""
 
     def __init__(self, view: View, graph: Graph, allowed: Mask, wanted: Mask) -> None:
         self._view, self._graph, self._allowed, self._wanted = view, graph, allowed, wanted
@@ -26,7 +52,7 @@ class FirstStage:
         return ids[kept], scores[kept]
 
     def lexical(self, analysed: AnalysedQuery, named: Ids) -> tuple[Ids, Floats]:
-        # BM25 spreads wider than a cosine does. Its cube root is lowered alike by `_weigh`.
+        # The cube root narrows BM25 to a cosine's spread, so that `_weigh` demotes both alike.
         scores = analysed.lexical.scores
         ids = best_of_each(scores, (scores > 0) & self._allowed, self._wanted)
         ids = np.union1d(best(ids, self._weigh(ids, scores[ids])), named)

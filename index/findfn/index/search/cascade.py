@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from findfn.encoder.reranker import bundled_reranker
-from findfn.index.search.evidence import Evidence, gather_final
+from findfn.index.search.evidence import gather_final
 from findfn.index.search.kinds import KindGuesser
-from findfn.index.search.scorer import Scorer
+from findfn.index.search.scorer import Evidence, Scorer
 from findfn.index.storage.vectors import Floats
 from findfn.index.storage.view import Ids, Mask
 from findfn.parsing.unit import Kind
@@ -20,14 +20,14 @@ from findfn.parsing.unit import Kind
 # `benchmarks/fit_ranker.py` writes this file.
 WEIGHTS = Path(__file__).with_name("scorer.json")
 FINALISTS = 12
-# In the scorers' log-odds. The fitting queries never ask for tests, so the first cannot be learned.
-# The second is for a query that fits a method and a type or value alike: most want the method.
+# Penalties are in log-odds. This one is set by hand, as no fitting query asks for tests.
 _UNWANTED_PENALTY = 6
+# When a method and a type or value fit a query alike, most people want the method.
 _NO_METHOD_PENALTY = 1.0
 
 
 class Shortlist(NamedTuple):
-    """Each array has a place for each candidate."""
+    """What the cascade reads of a query's candidates. Each array has an entry for each."""
 
     text: str
     evidence: Evidence
@@ -51,7 +51,7 @@ class Shortlist(NamedTuple):
         return (self.penalties - scores).argsort(stable=True)
 
     def finalists(self, scores: Floats) -> tuple[Ids, Evidence]:
-        """The best by these scores, with the reranker's verdict among their evidence."""
+        """The best by these scores, with the reranker's cosine among their evidence."""
         top = self.order(scores)[:FINALISTS]
         cosines = bundled_reranker().cosines(self.text, map(self.passage, top.tolist()))
         earlier = {name: column[top] for name, column in self.evidence.items()}

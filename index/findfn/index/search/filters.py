@@ -1,4 +1,4 @@
-"""Which ids a query's `path`, `language` and `kind` filters let through."""
+"""Which units a query's `path`, `language` and `kind` filters let through."""
 
 import os
 from collections.abc import Iterator, Sequence

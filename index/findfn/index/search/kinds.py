@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from findfn.index.search.scorer import Evidence
 from findfn.index.storage.contents import Details
 from findfn.index.storage.vectors import Floats
 from findfn.parsing.languages import LANGUAGE_NAMES
@@ -25,9 +25,7 @@ _CUE_WORDS = {kind: frozenset(words.split()) for kind, words in _CUES.items()}
 _WORD = re.compile(r"[a-z]+")
 
 
-def kind_evidence(
-    text: str, details: Sequence[Details], languages: list[str]
-) -> dict[str, NDArray[Any]]:
+def kind_evidence(text: str, details: Sequence[Details], languages: list[str]) -> Evidence:
     kinds = np.array([unit.kind for unit in details])
     words = set(_WORD.findall(text.lower()))
     cued = [kind for kind, cues in _CUE_WORDS.items() if words & cues]
@@ -48,11 +46,11 @@ class KindGuesser:
         """A row for each kind, with its bias last."""
         self._weights = np.array(weights, np.float32)
 
-    def evidence(self, query: Floats, kinds: NDArray[np.uint8]) -> dict[str, NDArray[Any]]:
+    def evidence(self, query: Floats, kinds: NDArray[np.uint8]) -> Evidence:
         logits = self._weights @ np.append(query, np.float32(1))
-        chances = logits - np.logaddexp.reduce(logits)
+        log_chances = logits - np.logaddexp.reduce(logits)
         return {
-            "the guessed kind: log-chance of its kind": chances[kinds],
-            "the guessed kind: log-chance of a method": chances[Kind.METHOD]
+            "the guessed kind: log-chance of its kind": log_chances[kinds],
+            "the guessed kind: log-chance of a method": log_chances[Kind.METHOD]
             * (kinds != Kind.METHOD),
         }

@@ -1,4 +1,4 @@
-"""BM25 over the view's terms."""
+"""BM25 over the inverted index, and spelling correction against its words."""
 
 import string
 from collections.abc import Iterator, Sequence
@@ -11,6 +11,7 @@ from findfn.index.storage.terms import word_term
 from findfn.index.storage.view import View
 
 MAX_WORDS = 32
+# BM25's k1 and b.
 _SATURATION = 1.5
 _LENGTH_EFFECT = 0.6
 _SHORTEST_TYPO = 4
@@ -18,12 +19,24 @@ _MAX_TYPOS = 3
 
 
 class Lexical(NamedTuple):
-    # For each unit_id: its score, and a bit for each query word that it holds.
+    # For each unit: its score, and a bit for each query word that it holds.
     scores: NDArray[np.float32]
     held: NDArray[np.uint32]
-    # For each query word: its inverse document frequency, and whether any method holds it.
+    # For each query word: its inverse document frequency, and whether any unit holds it.
     idf: NDArray[np.float32]
     is_present: NDArray[np.bool_]
+
+    def normalised(self, scores: NDArray[np.float32]) -> NDArray[np.float32]:
+        """As shares of the highest score that this query could give."""
+        shares: NDArray[np.float32] = scores / (self.idf.sum() + 1e-9)
+        return shares
+
+    def coverage(self, held: NDArray[np.uint32]) -> NDArray[np.float32]:
+        """For each set of bits: its share, by IDF, of the query words that the index has."""
+        idf = self.idf * self.is_present
+        bits = held[:, None] >> np.arange(len(idf), dtype=np.uint32) & 1
+        shares: NDArray[np.float32] = bits @ idf / (idf.sum() + 1e-9)
+        return shares
 
 
 def bm25(view: View, words: Sequence[str]) -> Lexical:
@@ -39,7 +52,7 @@ def bm25(view: View, words: Sequence[str]) -> Lexical:
 
 
 def corrections(view: View, unknown: Sequence[str]) -> dict[str, str]:
-    """For words that no method holds: the commonest spelling one slip away, or two glued words."""
+    """For words that no unit holds: the commonest spelling one edit away, or two glued words."""
 
     def holders(words: Sequence[str]) -> list[int]:
         found = view.find(list(map(word_term, words)))
@@ -51,8 +64,8 @@ def corrections(view: View, unknown: Sequence[str]) -> dict[str, str]:
         w for w in unknown if len(w) >= _SHORTEST_TYPO and w.isalpha() and holders([w]) == [0]
     ]
     for word in suspects[:_MAX_TYPOS]:
-        slips = sorted(set(_slips(word)))
-        options = list(zip(holders(slips), slips, strict=True))
+        edits = sorted(set(_edits(word)))
+        options = list(zip(holders(edits), edits, strict=True))
         halves = ([word[:cut], word[cut:]] for cut in range(3, len(word) - 2))
         options += [(min(holders(pair)), " ".join(pair)) for pair in halves]
         count, spelling = max(options)
@@ -61,7 +74,8 @@ def corrections(view: View, unknown: Sequence[str]) -> dict[str, str]:
     return found
 
 
-def _slips(word: str) -> Iterator[str]:
+def _edits(word: str) -> Iterator[str]:
+    """One deletion, swap, insertion or replacement, anywhere after the first letter."""
     for cut in range(1, len(word) + 1):
         head, tail = word[:cut], word[cut:]
         yield head + tail[1:]

@@ -14,7 +14,7 @@ _CALL = re.compile(r"(?<!operator)\(\);?$")
 
 
 class Named(NamedTuple):
-    # Those that have the query's letters, and those of them that are also spelled as it is.
+    # The units with that name in any case or word breaks, and those that spell it as typed.
     ids: Ids
     as_typed: Ids
     # What `Details.member_line` knows the name by.
@@ -33,7 +33,8 @@ def find_named(view: View, text: str, allowed: Mask) -> Named:
     ids = holders(letters_term(text))
     if qualifiers and not any(" " in part for part in qualifiers):
         wanted = set(map(letters_of, qualifiers)) - {"self", "this", "crate"}
-        inside = [s for s in holders(letters_term(name)).tolist() if wanted <= _places(view, s)]
+        namesakes = holders(letters_term(name)).tolist()
+        inside = [each for each in namesakes if wanted <= _places(view, each)]
         ids = np.union1d(ids, np.array(inside, np.intp))
     spelled = np.concatenate([holders(spelling_term(each)) for each in (text, name)])
     return Named(ids, np.intersect1d(ids, spelled), letters_term(name))

@@ -8,7 +8,7 @@ from findfn.encoder.reranker import bundled_reranker
 from findfn.index.model import Model
 from findfn.index.query import Query
 from findfn.index.search.analysis import AnalysedQuery
-from findfn.index.search.candidates import FirstStage
+from findfn.index.search.candidates import Candidates, FirstStage
 from findfn.index.search.cascade import Shortlist, bundled_cascade
 from findfn.index.search.evidence import gather
 from findfn.index.search.matching import Matches
@@ -55,8 +55,8 @@ class Ranker:
             ranked = self._rescore(
                 analysed, self._in_order(*first.fused(analysed, named.ids)), wanted
             )
-        # Plain words are as likely a topic as a name, so they lift no test above product code,
-        # and several of them lift only a method.
+        # Plain words may be a topic and not a name. So only a compound identifier lifts a test
+        # above product code, and a query with spaces lifts only methods.
         if not (analysed.is_identifier and len(analysed.words) > 1):
             named = named._replace(ids=named.ids[wanted[named.ids]])
         if not analysed.is_identifier:
@@ -81,16 +81,17 @@ class Ranker:
         self, analysed: AnalysedQuery, ranked: Ranking, wanted: Mask
     ) -> tuple[Ranking, Shortlist]:
         ids, scores = ranked.ids[:SHORTLIST], ranked.scores[:SHORTLIST]
-        details, texts = zip(*map(self._view.unit, ids.tolist()), strict=True)
-        matches = Matches(analysed, texts, self._model.words)
+        candidates = Candidates.of(self._view, ids, scores)
+        matches = Matches(analysed, candidates.texts, self._model.words)
 
         def passage(place: int) -> tuple[int, ...]:
-            unit, words = details[place], body_words(texts[place], self._model.words.tokenizer)
+            unit = candidates.details[place]
+            words = body_words(candidates.texts[place], self._model.words.tokenizer)
             return bundled_reranker().passages.method(
                 unit.container, unit.name, unit.summary, words
             )
 
-        evidence = gather(self._view, analysed, ids, details, scores, matches)
+        evidence = gather(self._view, analysed, candidates, matches)
         best_lines = dict(zip(ids.tolist(), matches.best_lines(), strict=True))
         shortlist = Shortlist(analysed.text, evidence, self._view.kind[ids], wanted[ids], passage)
         return Ranking(ids, scores, best_lines), shortlist
@@ -104,6 +105,7 @@ class Ranker:
         return Ranking(ids, _stacked(*scores, ranked.scores[SHORTLIST:]), head.best_lines)
 
     def _names_first(self, ranked: Ranking, named: Named) -> Ranking:
+        """Lift the named units above all others, and those spelled as typed above the rest."""
         ids = np.union1d(ranked.ids, named.ids)
         scores = np.full(len(ids), ranked.scores.min(initial=0))
         scores[ids.searchsorted(ranked.ids)] = ranked.scores
@@ -124,6 +126,7 @@ class Ranker:
         return Ranking(ranked.ids[order], scores[order], ranked.best_lines)
 
     def _wanted(self, also: Origin, only: Origin = Origin.PRODUCT) -> Mask:
+        """The units that have an origin in `only`, or else none but the usual ones and `also`."""
         origins = self._view.origin
         wanted: Mask = (
             origins & only.value != 0
@@ -135,15 +138,14 @@ class Ranker:
     def _in_order(self, ids: Ids, scores: Floats) -> Ranking:
         """Ties go by file and position, so that the order in which files were read never shows."""
         scores = scores.round(5)
-        order = np.lexsort((ids, -scores))
-        ordered = scores[order]
-        is_tied = np.zeros(len(ids), bool)
-        is_tied[1:] = ordered[1:] == ordered[:-1]
-        is_tied[:-1] |= is_tied[1:]
-        order[is_tied] = sorted(
-            order[is_tied].tolist(),
-            key=lambda at: (-scores.item(at), self._view.owner(ids.item(at)).file),
-        )
+        _, group, sizes = np.unique(scores, return_inverse=True, return_counts=True)
+        is_tied = sizes[group] > 1
+        # Finding a unit's file is slow, so only tied units get a rank by file.
+        files = [self._view.owner(unit_id).file for unit_id in ids[is_tied].tolist()]
+        file_ranks = np.zeros(len(ids), np.intp)
+        file_ranks[is_tied] = np.unique(files, return_inverse=True)[1]
+        # The last key sorts first. Within a file, ids are in order of position.
+        order = np.lexsort((ids, file_ranks, -scores))
         return Ranking(ids[order], scores[order], {})
 
 

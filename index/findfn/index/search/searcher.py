@@ -24,7 +24,7 @@ _LONG_METHOD_LINES = 15
 
 
 class Indexing(Protocol):
-    """What a search needs of whoever keeps the catalog true."""
+    """What a search needs of the indexer."""
 
     # Held during a search, so that background work can give way.
     @property
@@ -73,7 +73,7 @@ class Searcher:
                 raise FindfnError(f"{file} is not in the index: {reason}")
             unit_id = _unit_at(view, entry, line, column, columns)
             allowed = self._allowed(view, query)
-            # The units around and inside it share its text, which is no likeness worth showing.
+            # The units around and inside it share its text, so they would always come first.
             start, end = view.details(unit_id).range
             for other in entry.ids:
                 span = view.details(other).range
@@ -84,8 +84,8 @@ class Searcher:
 
     def _fresh_hits(self, rank: Callable[[View], Ranking], limit: int) -> list[Hit]:
         """A file that changed unannounced is read again. If that takes long, it is left out."""
-        # Each stale file's indexed stamp, and its ctime when it was found so. Some files never hold
-        # still, so any version from then on will do.
+        # For each stale file: the stamp in the index, and its ctime when this search found it stale.
+        # Some files change all the time, so any version read after that moment is accepted.
         wanted: dict[str, tuple[Stamp, float]] = {}
 
         def is_recent(entry: IndexedFile) -> bool:
@@ -93,7 +93,7 @@ class Searcher:
             old, ctime = wanted.get(entry.file, (stamp, 0))
             return not entry.is_buffer and stamp != old and stamp[2] >= ctime
 
-        # This finds a damaged segment, so that its files are waited for.
+        # Taking a view detects damaged segments, so that `settle` waits for their files.
         self._catalog.view()
         for _ in range(_MOST_ROUNDS):
             self._indexing.settle(_SETTLE_SECONDS)

@@ -26,7 +26,7 @@ word_term = memoised(stem_term)
 
 
 def name_terms(container: str, name: str) -> tuple[int, int, int]:
-    """A term for a whole name, one for it after its container, and one for its very spelling."""
+    """A term for a whole name, one for it after its container, and one for its exact spelling."""
     plain = letters_term(name)
     return plain, letters_term(f"{container}_{name}") if container else plain, spelling_term(name)
 
@@ -42,7 +42,7 @@ def spelling_term(name: str) -> int:
 
 @memoised
 def call_term(call: str) -> int:
-    """The term of the methods that call `name`, or `Class.name`."""
+    """The term of the units that call `name`, or `Class.name`."""
     return _hash(f"({call.rpartition('.')[2]}")
 
 

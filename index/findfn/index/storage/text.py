@@ -1,6 +1,6 @@
-"""A method's words as the model's ids, in order, for matching word by word at search time.
+"""A unit's words as the model's token ids, in order, for matching word by word at search time.
 
-The text is a run of lines, each ended by a zero: the name, the place, the doc, and then one for
+The text is a series of lines, each ended by a zero: the name, the place, the doc, and then one for
 each line of the source.
 """
 
