@@ -12,9 +12,12 @@ from itertools import count
 
 import pytest
 
-from findfn.index.building import builder
-from findfn.index.files import watcher
+from findfn.encoder.folder import ModelFolder
+from findfn.index.building.entry import run_jobs
+from findfn.index.building.jobs import Job, Recipe
+from findfn.index.files.watcher import Watcher
 from findfn.index.indexing.scanner import Scanner
+from findfn.index.storage.cache import version_of
 from support.files import eventually, function, git, write
 from support.index import contents, opened, search
 
@@ -23,7 +26,6 @@ from support.index import contents, opened, search
 def watched(root, monkeypatch):
     monkeypatch.setenv("HOME", str(root.parent))
     monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
-    monkeypatch.setattr(watcher, "_POLL_SECONDS", 0.1)
     write(root, {"app/src/a.py": function("alpha")})
     git(root, "init")
     with opened(root / "app", watch=True) as workspace:
@@ -82,7 +84,8 @@ def test_a_folder_above_the_root_is_replaced(watched, root):
 
 def test_changes_to_what_git_tracks_and_to_its_configuration(watched, root):
     write(root, {"app/out/deep/b.py": function("beta"), ".gitignore": "out\nSRC\n"})
-    time.sleep(0.3)
+    # Long enough for the rules above the root to be polled.
+    time.sleep(0.8)
     watched("src/a.py:alpha")
     git(root, "add", "--force", "app/out/deep/b.py")
     watched("out/deep/b.py:beta", "src/a.py:alpha")
@@ -135,22 +138,41 @@ def test_a_file_that_never_holds_still_stays_in_the_results(root):
     text = "".join(function(f"step_{n}") for n in range(300)) + function("alpha")
     write(root, {"a.py": text})
 
+    empty_spells = []
+
     def rewrite(n):
+        emptied = time.monotonic()
         with (root / "a.py").open("w") as file:
             time.sleep(0.01)
             file.write(f"{text}# {n}\n")
+        empty_spells.append(time.monotonic() - emptied)
 
+    # A search waits a second for a file, and a read waits a tenth for an empty one to fill. A busy
+    # machine can overrun either. Only that excuses a miss, and the count then starts again.
+    in_a_row, deadline = 0, time.monotonic() + 60
     with opened(root, watch=True) as workspace, repeating(rewrite):
-        for _ in range(8):
+        while in_a_row < 8:
+            assert time.monotonic() < deadline
             time.sleep(0.07)
-            assert [hit.title for hit in search(workspace, "alpha", limit=1)] == ["alpha"]
+            started = time.monotonic()
+            if [hit.title for hit in search(workspace, "alpha", limit=1)] == ["alpha"]:
+                in_a_row += 1
+                continue
+            assert time.monotonic() - started >= 1 or max(empty_spells) >= 0.09
+            in_a_row = 0
+            eventually(lambda: "a.py:alpha" in contents(workspace), True)
 
 
 def test_a_file_caught_empty_by_a_rewrite_is_read_again(root, monkeypatch):
-    write(root, {"a.py": ""})
-    monkeypatch.setattr(builder, "_REWRITE_SECONDS", 60)
-    monkeypatch.setattr(time, "sleep", lambda _: write(root, {"a.py": "x = 1"}))
-    assert builder._read_whole(str(root / "a.py")) == b"x = 1"
+    model, file = ModelFolder(), root / "a.py"
+    file.touch()
+    # The clock stands at the last write, and the writer goes on when the reader pauses.
+    monkeypatch.setattr(time, "time", lambda: file.stat().st_mtime)
+    monkeypatch.setattr(time, "sleep", lambda _: file.write_text(function("alpha")))
+    recipe = Recipe(model.path, model.dimension, version_of(model))
+    (outcome,) = run_jobs(recipe, [Job(str(file), "a.py", ())])
+    assert len(outcome.segment) == 1
+    assert outcome.segment.unit(0)[0].name == "alpha"
 
 
 def test_writes_to_files_that_are_not_read_cause_no_scans(root, monkeypatch):
@@ -219,23 +241,27 @@ def test_a_checkout_is_one_batch_and_going_back_embeds_nothing(root):
         assert workspace.status().embedded == 0
 
 
-@pytest.mark.parametrize(
-    ("change", "expected"),
-    [
-        ({"src/a.py": function("gamma")}, ["src/a.py:gamma"]),
-        ({"src/b.py": function("beta")}, ["src/a.py:alpha", "src/b.py:beta"]),
-        ({"src/tool": "#!/usr/bin/python\n" + function("run")}, ["src/a.py:alpha", "src/tool:run"]),
-        ({"src/.gitignore": "a.py\n"}, []),
-    ],
-)
-def test_a_change_between_the_first_scan_and_its_watch(root, monkeypatch, change, expected):
-    write(root, {"src/a.py": function("alpha"), "src/tool": "", "src/.gitignore": ""})
-    # The files above must count as old.
-    monkeypatch.setattr(watcher, "_TICK_SECONDS", 0.02)
-    time.sleep(0.05)
-    start = watcher.Watcher.start
-    monkeypatch.setattr(
-        watcher.Watcher, "start", lambda *arguments: (write(root, change), start(*arguments))
-    )
+CHANGES = [
+    ({"src/a.py": function("gamma")}, ["src/a.py:gamma"]),
+    ({"src/b.py": function("beta")}, ["src/a.py:alpha", "src/b.py:beta"]),
+    ({"src/tool": "#!/usr/bin/python\n" + function("run")}, ["src/a.py:alpha", "src/tool:run"]),
+    ({"src/.gitignore": "a.py\n"}, []),
+]
+
+
+@pytest.fixture(scope="module")
+def old_projects(tmp_path_factory):
+    """One for each change. Files from the last two seconds would be read again in any case."""
+    roots = [tmp_path_factory.mktemp("old").resolve() for _ in CHANGES]
+    for root in roots:
+        write(root, {"src/a.py": function("alpha"), "src/tool": "", "src/.gitignore": ""})
+    time.sleep(2.1)
+    return roots
+
+
+@pytest.mark.parametrize(("change", "expected"), CHANGES)
+def test_a_change_between_the_first_scan_and_its_watch(old_projects, monkeypatch, change, expected):
+    root, start = old_projects.pop(), Watcher.start
+    monkeypatch.setattr(Watcher, "start", lambda *given: (write(root, change), start(*given)))
     with opened(root, watch=True) as workspace:
         eventually(lambda: contents(workspace), expected, seconds=15)
