@@ -3,8 +3,8 @@
 import pytest
 
 from findfn.base.errors import FindfnError
-from support.files import function, write
-from support.index import opened, search
+from support.files import function
+from support.index import search
 
 FILES = {
     "new.py": function("new") + "class Shape:\n    sides = 3\nLIMIT = 5\n",
@@ -14,16 +14,6 @@ FILES = {
     "app/[id]/page.ts": "function item() {}",
     "app/i/page.js": "function letter() {}",
 }
-
-
-@pytest.fixture(scope="module")
-def workspace(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("filters").resolve()
-    write(folder / "project", FILES)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("FINDFN_CACHE_DIR", str(folder / "cache"))
-        with opened(folder / "project", fill_graph=True) as workspace:
-            yield workspace
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,7 @@
 
 import pytest
 
-from support.files import write
-from support.index import opened, search
+from support.index import search
 
 FILES = {
     "door.rb": "class Door\n"
@@ -25,16 +24,6 @@ FILES = {
         f"// REG_{n}\n#define REG_{n} {n}\n#define REG_{n}_B 1\n" for n in range(400)
     ),
 }
-
-
-@pytest.fixture(scope="module")
-def workspace(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("names").resolve()
-    write(folder / "project", FILES)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("FINDFN_CACHE_DIR", str(folder / "cache"))
-        with opened(folder / "project") as workspace:
-            yield workspace
 
 
 @pytest.mark.parametrize("ranker", ["hybrid", "lexical"])

@@ -2,8 +2,8 @@
 
 import pytest
 
-from support.files import SHOP, write
-from support.index import opened, search
+from support.files import SHOP
+from support.index import search
 
 FILLER = "".join(f"    total += order.lines[{n}].price\n" for n in range(20))
 CLOSE = "    def close_socket(self):\n        self.socket.close()\n"
@@ -18,16 +18,6 @@ FILES = {
     + "def shut_down(socket):\n    socket.shutdown()\n",
     "tests/test_mail.py": "def test_receipt_is_sent():\n    assert send_receipt(order)\n",
 }
-
-
-@pytest.fixture(scope="module")
-def workspace(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("typed").resolve()
-    write(folder / "project", FILES)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("FINDFN_CACHE_DIR", str(folder / "cache"))
-        with opened(folder / "project") as workspace:
-            yield workspace
 
 
 @pytest.mark.parametrize(

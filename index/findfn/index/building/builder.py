@@ -142,11 +142,12 @@ def _read(job: Job) -> _Draft | None:
 def _read_whole(path: str) -> bytes:
     """A file that is being rewritten is empty or cut short for a moment, which is waited out."""
     for _ in range(_MOST_READS):
+        now = time.time()
         with open(path, "rb", buffering=0) as file:
             data = file.read()
             status = os.fstat(file.fileno())
-        is_whole = 0 < len(data) == status.st_size
-        if is_whole or not 0 <= time.time() - status.st_mtime < _REWRITE_SECONDS:
+        is_settled = data or abs(now - status.st_mtime) > _REWRITE_SECONDS
+        if len(data) == status.st_size and is_settled:
             break
         time.sleep(_REWRITE_SECONDS / _MOST_READS)
     return data

@@ -143,13 +143,14 @@ class Inbox:
         self._busy = True
         self.on_stir()
 
-    def publish(self, unfinished: Collection[str], graph_is_full: bool = False) -> None:
+    def publish(self, is_busy: bool, awaited: Collection[str], graph_is_full: bool = False) -> None:
+        """The `awaited` files have not been read since they were announced."""
         with self._condition:
-            self._busy, self._graph_is_full = bool(unfinished), graph_is_full
+            self._busy, self._graph_is_full = is_busy, graph_is_full
             self._urgent = {
                 file
                 for file in self._urgent
-                if file in unfinished or file in self._changed or file in self._typed
+                if file in awaited or file in self._changed or file in self._typed
             }
             self._condition.notify_all()
 

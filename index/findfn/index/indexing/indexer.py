@@ -55,6 +55,8 @@ class Indexer:
         self.embedded = self.scans = 0
         # Files whose known changes are not yet in the catalog.
         self.unfinished: set[str] = set()
+        # When each was announced. One that is rewritten without pause is never finished.
+        self._awaited: dict[str, float] = {}
         self._stores = {store.base: store for store in stores}
         self._scanner, self._recipe, self._pool, self._inbox = scanner, recipe, pool, inbox
         self._catalog, self._graph, self._watcher = catalog, graph, watcher
@@ -75,7 +77,7 @@ class Indexer:
                 self._inbox.wait_for_searches()
                 self._collect()
                 self._submit()
-                self._inbox.publish(self.unfinished)
+                self._inbox.publish(bool(self.unfinished), self._awaited)
                 self._wait_or_work()
 
     def _wait_or_work(self) -> None:
@@ -89,7 +91,7 @@ class Indexer:
         elif self._graph is not None and self._graph.work():
             self._inbox.give_way()
         else:
-            self._inbox.publish(self.unfinished, graph_is_full=True)
+            self._inbox.publish(bool(self.unfinished), self._awaited, graph_is_full=True)
             if not self._inbox.sleep(_REST_SECONDS):
                 self._pool.rest(partial(run_jobs, self._recipe))
                 self._inbox.sleep(housekeeper.seconds_to_wait)
@@ -132,10 +134,13 @@ class Indexer:
         self._queue.add(jobs + doubtful)
         self.unfinished.update(job.file for job in jobs)
         self.unfinished.update(job.file for job in doubtful if job.file in announced)
+        self._awaited |= dict.fromkeys(self.unfinished.intersection(announced), time.monotonic())
 
     def _finish(self, files: Collection[str]) -> None:
         self._queue.discard(files)
         self.unfinished.difference_update(files)
+        for file in self._awaited.keys() & files:
+            del self._awaited[file]
 
     def _adopt(self, files: Set[str]) -> dict[str, Copy]:
         """Search the stored copies of those files that have a current one."""
@@ -207,7 +212,9 @@ class Indexer:
                     copies[job.file] = Copy(kept[segment], segment.files[job.file])
                 if is_latest and job.file not in self._queue:
                     done.append(job.file)
+                elif self._awaited.get(job.file, math.inf) <= submitted:
+                    del self._awaited[job.file]
             self._catalog.update(copies)
-            self.unfinished.difference_update(done)
+            self._finish(done)
             if kept:
                 self._housekeeper.note_change()
