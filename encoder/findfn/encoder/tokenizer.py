@@ -68,8 +68,9 @@ class Tokenizer:
 
     def pieces(self, word: str) -> tuple[int, ...]:
         """Longest pieces first. A word in an unknown script has none."""
-        ids, start = [], 0
-        word = word if word in self._ids else without_accents(word)
+        if whole := self._ids.get(word):
+            return (whole,)
+        ids, start, word = [], 0, without_accents(word)
         while start < len(word):
             mark = "##" if start else ""
             for end in range(len(word), start, -1):

@@ -15,6 +15,7 @@ from findfn.parsing.unit import Kind, Span, Unit
 from findfn.parsing.words import without_keywords
 
 _MAX_SIGNATURE_LENGTH = 300
+_WRAPPER_REACH = 5000
 _LEADING_ANNOTATIONS = re.compile(r"(?:@[\w.:]+(?:\((?:[^()]|\([^()]*\))*\))? |#?\[[^\]]*\] )*")
 _STRING_START = re.compile(rb"[a-zA-Z]*[\"']")
 _REMARK = re.compile(rb"(?<!\n)[,; \t]*((?:#|//|/\*|--).*)")
@@ -34,7 +35,11 @@ class Describer:
         source, match, name = self._source, scope.match, scope.name_node
         whole = self._with_wrappers(scope.node)
         first = scope.first or whole
-        while first.start_point[0] - 1 in self._preambles and starts_line(source, first):
+        while (
+            self._preambles
+            and first.start_point[0] - 1 in self._preambles
+            and starts_line(source, first)
+        ):
             first = self._preambles[first.start_point[0] - 1]
         last, inner_doc = scope.last or whole, self._inner_doc(match, whole)
         if inner_doc and inner_doc.end_byte > last.end_byte:
@@ -116,6 +121,14 @@ class Describer:
         return statement if statement.named_children[0].type == "string" else None
 
     def _with_wrappers(self, node: Node) -> Node:
+        # To find a node's parent takes a walk from the root.
+        sign = self._language.wrapper_sign
+        if (
+            sign
+            and self._source.find(sign, max(0, node.start_byte - _WRAPPER_REACH), node.start_byte)
+            < 0
+        ):
+            return node
         while self._wrappers and (parent := node.parent) and parent.type in self._wrappers:
             siblings = (node.prev_named_sibling, node.next_named_sibling)
             if any(sibling and sibling.type == node.type for sibling in siblings):

@@ -27,7 +27,9 @@ _DIRECTIVE = re.compile(
 # GTK-Doc puts the name and the parameters before the description.
 _GTK_HEADER = re.compile(r"\A\w+:(?: \(.*\))?\n(?:@(?:.+\n)+)?\n")
 _RULE = re.compile(r"[-=*#~_/+ ]*$")
-_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\.\.)[.!?](?= |$)|。")
+_SENTENCE_END = re.compile(
+    r"[.!?。](?:(?<=。)|(?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)(?<!\.\..)(?= |$))"
+)
 
 
 def comment_text(comment: str, marks: str = "") -> str:
@@ -46,7 +48,8 @@ def docstring_text(literal: str) -> str:
 
 def first_sentence(doc: str) -> str:
     """The first sentence, without markup. A doc that opens with a tag such as `@param` has none."""
-    prose = _INLINE_TAG.sub(lambda tag: tag[1] or tag[2] or "", _GTK_HEADER.sub("", doc))
+    start = _GTK_HEADER.sub("", doc)[: 3 * MAX_SUMMARY_LENGTH]
+    prose = _INLINE_TAG.sub(lambda tag: tag[1] or tag[2] or "", start)
     prose = _MARKUP.sub("", prose)
     lines: list[str] = []
     for line in map(str.strip, prose.split("\n")):

@@ -19,6 +19,8 @@ class Language:
     interpreters: str = ""
     # Nodes that belong to the one definition inside them, such as `export` or decorators.
     wrappers: str = ""
+    # Text that every wrapper has before its definition.
+    wrapper_sign: bytes = b""
     # A bare `m()` calls a method of the enclosing class.
     implicit_this: bool = False
     # A bare `Name()` calls a constructor.
@@ -99,6 +101,7 @@ LANGUAGES = (
         file_names="sconstruct sconscript wscript tiltfile build.bazel",
         interpreters="python pypy uv",
         wrappers="decorated_definition",
+        wrapper_sign=b"@",
         capitalised_constructors=True,
     ),
     Language(

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from tree_sitter import Node, Point
+from tree_sitter import Node
 
 from findfn.parsing.conflicts import blank_conflicts
 from findfn.parsing.unit import Position, Span
@@ -37,17 +37,13 @@ def rows_of(node: Node) -> range:
 
 
 def span_of(source: bytes, first: Node, last: Node) -> Span:
-    start = _position(source, first.start_byte, first.start_point)
+    offset, (line, column) = first.start_byte, first.start_point
+    start = position_in(line, source[offset - column : offset])
     end, (line, column) = last.end_byte, last.end_point
     while not column and line > start.line:
         end, line = end - 1, line - 1
         column = end - source.rfind(b"\n", 0, end) - 1
     return _new(Span, (start, position_in(line, source[end - column : end])))
-
-
-def _position(source: bytes, offset: int, point: Point) -> Position:
-    line, column = point
-    return position_in(line, source[offset - column : offset])
 
 
 def position_in(line: int, before: bytes) -> Position:

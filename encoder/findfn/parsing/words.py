@@ -50,6 +50,8 @@ def split_words(text: str) -> list[str]:
     """`parseHTTPHeader_v2` gives `parse http header v 2`."""
     if not text.isascii():
         text = _fold_accented_case(text)
+    elif text.isalpha() and (text.islower() or text.istitle()) and len(text) <= _MAX_WORD_LENGTH:
+        return [text.lower()]
     return [word.lower() for word in _WORD.findall(text) if len(word) <= _MAX_WORD_LENGTH]
 
 

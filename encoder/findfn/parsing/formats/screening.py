@@ -52,7 +52,10 @@ def reason_to_refuse(text: str, row: Format | None) -> str:
 
 def _too_dense(text: str) -> str:
     """One long line of data, such as a table or an image, does not cost a file its other lines."""
-    long_lines = [line for line in text.split("\n") if len(line) > _LONG_LINE]
+    lines = text.split("\n")
+    if max(map(len, lines)) <= _LONG_LINE:
+        return ""
+    long_lines = [line for line in lines if len(line) > _LONG_LINE]
     code = [line for line in long_lines if _is_code(line)]
     if sum(map(len, code)) * 2 > len(text):
         return "minified"

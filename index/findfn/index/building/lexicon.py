@@ -75,16 +75,21 @@ class Lexicon:
 
     def _read_name(self, name: str) -> bytes:
         if name.isascii():
-            return b"".join(map(self._plain, name.replace(".", "_").split("_")))
+            return b"".join(map(self._plain, name.replace(".", " ").replace("_", " ").split()))
         return self._read_text(name)
 
     def _read_identifier(self, identifier: bytes) -> bytes:
         if identifier in KEYWORDS or not identifier.isascii() or identifier == b";":
             return self._packed(identifier_words(identifier))
+        if b"_" not in identifier:
+            return self._part(identifier)
         return b"".join(map(self._part, identifier.split(b"_")))
 
     def _read_part(self, part: bytes) -> bytes:
-        return self._packed(filter(is_content, split_words(part.decode())))
+        numbers, add = self._numbers, self._add
+        return b"".join(
+            [numbers.get(w) or add(w) for w in split_words(part.decode()) if is_content(w)]
+        )
 
     def _packed(self, words: Iterable[str]) -> bytes:
         return b"".join([self._numbers.get(word) or self._add(word) for word in words])

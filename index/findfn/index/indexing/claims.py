@@ -9,6 +9,7 @@ import time
 import uuid
 from collections.abc import Collection
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from findfn.index.storage.array_file import delete
@@ -37,13 +38,13 @@ class Claims:
         if files == self._held:
             return
         self._held = files
-        if not files:
-            delete(self._own)
+        # To cut a file short and write it again would make ext4 flush it.
+        delete(self._own)
         for own in self._own if files else ():
             with suppress(OSError):
                 own.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-                own.touch(0o600)
-                own.write_bytes(os.fsencode("\0".join(files)))
+                with open(own, "xb", opener=partial(os.open, mode=0o600)) as claim:
+                    claim.write(os.fsencode("\0".join(files)))
 
     def close(self) -> None:
         self.hold(set())

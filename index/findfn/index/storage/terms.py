@@ -27,13 +27,24 @@ word_term = memoised(stem_term)
 
 def name_terms(container: str, name: str) -> tuple[int, int, int]:
     """A term for a whole name, one for it after its container, and one for its exact spelling."""
-    plain = letters_term(name)
-    return plain, letters_term(f"{container}_{name}") if container else plain, spelling_term(name)
+    plain, letters = _whole_name(name)
+    return (
+        plain,
+        zlib.crc32(letters, _whole_name(container)[0]) if container else plain,
+        spelling_term(name),
+    )
 
 
 def letters_term(name: str) -> int:
     """The same however the name is cased or joined."""
-    return _hash(f"={letters_of(name) or name}")
+    return _whole_name(name)[0]
+
+
+@memoised
+def _whole_name(name: str) -> tuple[int, bytes]:
+    """Its term and its letters. A CRC goes on from another, as if their letters were joined."""
+    letters = (letters_of(name) or name).encode(errors="replace")
+    return zlib.crc32(b"=" + letters), letters
 
 
 def spelling_term(name: str) -> int:
