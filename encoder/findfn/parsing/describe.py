@@ -15,7 +15,6 @@ from findfn.parsing.unit import Kind, Span, Unit
 from findfn.parsing.words import without_keywords
 
 _MAX_SIGNATURE_LENGTH = 300
-_WRAPPER_REACH = 5000
 _LEADING_ANNOTATIONS = re.compile(r"(?:@[\w.:]+(?:\((?:[^()]|\([^()]*\))*\))? |#?\[[^\]]*\] )*")
 _STRING_START = re.compile(rb"[a-zA-Z]*[\"']")
 _REMARK = re.compile(rb"(?<!\n)[,; \t]*((?:#|//|/\*|--).*)")
@@ -28,6 +27,7 @@ class Describer:
     ) -> None:
         self._source, self._language, self._comments = source, language, comments
         self._wrappers = language.wrappers.split()
+        self._last_start = 0
         self._preambles = by_last_row(source, [match["preamble"][0] for match in found["preamble"]])
         self._test_lines = {row for match in found["test"] for row in rows_of(match["test"][0])}
 
@@ -121,13 +121,11 @@ class Describer:
         return statement if statement.named_children[0].type == "string" else None
 
     def _with_wrappers(self, node: Node) -> Node:
-        # To find a node's parent takes a walk from the root.
-        sign = self._language.wrapper_sign
-        if (
-            sign
-            and self._source.find(sign, max(0, node.start_byte - _WRAPPER_REACH), node.start_byte)
-            < 0
-        ):
+        # To find a node's parent takes a walk from the root. A wrapper starts after the last
+        # definition did, so the text between the two can rule one out.
+        start, sign = node.start_byte, self._language.wrapper_sign
+        since, self._last_start = self._last_start if self._last_start < start else 0, start
+        if sign and self._source.find(sign, since, start) < 0:
             return node
         while self._wrappers and (parent := node.parent) and parent.type in self._wrappers:
             siblings = (node.prev_named_sibling, node.next_named_sibling)
