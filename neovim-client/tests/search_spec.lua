@@ -251,7 +251,9 @@ test("a long method's matching line is shown, and choosing goes to its name", fu
 end)
 
 test("settings apply without a restart, and a wrong one is named", function()
-  editor:reset():configure({ settings = { workers = 1, exclude = { "shop/" }, maxFileSize = "x" } })
+  editor
+    :reset()
+    :configure({ settings = { workers = 1, exclude = { "shop/", "*.json" }, maxFileSize = "x" } })
   editor:type(":FindFn send an email<CR>")
   contains(editor:next_message(), "the setting maxFileSize must be")
   local rows = editor:next_list().rows

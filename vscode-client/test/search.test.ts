@@ -155,8 +155,8 @@ test("icon syntax in a summary stays text", async () => {
 });
 
 test("a wrong filter is explained in the picker", async () => {
-  await window.search("email lang:cobol");
-  await becomes(window.names, ["unknown language 'cobol'"]);
+  await window.search("email lang:klingon");
+  await becomes(window.names, ["unknown language 'klingon'"]);
   assert.deepEqual(await window.notifications(), []);
 });
 

@@ -21,7 +21,7 @@ before(async () => {
 after(() => workbench.close());
 
 test("an untrusted workspace chooses neither the executable nor the model", async () => {
-  await becomes(window.status, ["findfn: 5 files"]);
+  await becomes(window.status, ["findfn: 6 files"]);
   assert.ok(!existsSync(trace));
 });
 
