@@ -83,11 +83,15 @@ class Tokenizer:
         return tuple(ids)
 
 
-@lru_cache(maxsize=256)
 def place_words(path: str, container: str) -> list[str]:
     """The distinct words of a unit's container, file and nearest folders."""
+    return list(dict.fromkeys([*content_words(container), *_path_words(path)]))
+
+
+@lru_cache(maxsize=256)
+def _path_words(path: str) -> list[str]:
     parts = PurePosixPath(path).with_suffix("").parts[-_PATH_PARTS:]
-    return list(dict.fromkeys(content_words(" ".join([container, *reversed(parts)]))))
+    return content_words(" ".join(reversed(parts)))
 
 
 def pad(rows: Sequence[Sequence[int]]) -> NDArray[np.int64]:

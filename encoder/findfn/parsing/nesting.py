@@ -38,7 +38,8 @@ def _hollow(unit: Unit, children: list[Unit], is_local: bool) -> bool:
     lines, first = unit.code.split(b"\n"), unit.range.start.line
     own = range(unit.name_range.start.line + 1, first + len(lines))
     for child in children:
-        start, stop = max(child.rows.start, own.start), min(child.rows.stop, own.stop)
+        rows = child.rows
+        start, stop = max(rows.start, own.start), min(rows.stop, own.stop)
         lines[start - first : stop - first] = [b""] * (stop - start)
     if kinds == {Kind.TYPE} and not unit.summary and _is_namespace(lines):
         return False

@@ -32,13 +32,15 @@ KEYWORDS = frozenset(
     """.split()
 )
 
-_MAX_WORD_LENGTH = 40
+MAX_WORD_LENGTH = 40
 _IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"
 _LOWER = rf"[^\W\d_A-Z{_IDEOGRAPHS}]"
 # In order: plural acronyms (URLs), words, acronyms, numbers, and scripts written without spaces.
 _WORD = re.compile(
     rf"[A-Z]{{2,6}}s(?![a-z])|[A-Z]?{_LOWER}+|[A-Z]+(?!{_LOWER})|\d+|[{_IDEOGRAPHS}]"
 )
+# The same for ASCII, several times faster. It leaves case and length to the caller.
+ascii_words = re.compile(rb"[a-z]+|[A-Z]{2,6}s(?![a-z])|[A-Z][a-z]+|[A-Z]+(?![a-z])|[0-9]+").findall
 _ACCENT = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 _LIGATURES = str.maketrans(
     {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "\u0131": "i"}
@@ -50,9 +52,7 @@ def split_words(text: str) -> list[str]:
     """`parseHTTPHeader_v2` gives `parse http header v 2`."""
     if not text.isascii():
         text = _fold_accented_case(text)
-    elif text.isalpha() and (text.islower() or text.istitle()) and len(text) <= _MAX_WORD_LENGTH:
-        return [text.lower()]
-    return [word.lower() for word in _WORD.findall(text) if len(word) <= _MAX_WORD_LENGTH]
+    return [word.lower() for word in _WORD.findall(text) if len(word) <= MAX_WORD_LENGTH]
 
 
 def content_words(text: str) -> list[str]:

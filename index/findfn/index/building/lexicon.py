@@ -17,6 +17,8 @@ from findfn.index.storage.terms import stem_term
 from findfn.parsing.words import (
     KEYWORDS,
     LINE_END,
+    MAX_WORD_LENGTH,
+    ascii_words,
     identifier_words,
     identifiers,
     is_content,
@@ -37,9 +39,9 @@ class Lexicon:
         self._starts, self._sizes, self._pieces = array("q", [0]), array("q", [1]), array("H")
         self._pieces.append(PADDING)
         self._identifier = memoised(self._read_identifier)
-        self._part = memoised(self._read_part)
-        self._plain = memoised(self._read_text)
-        self.name = memoised(self._read_name)
+        self._word = memoised(self._read_word)
+        self._content = memoised(self._read_content)
+        self.name = memoised(self.prose)
         self.place = memoised(self._read_place)
 
     def __len__(self) -> int:
@@ -52,8 +54,8 @@ class Lexicon:
     def prose(self, text: str) -> bytes:
         """The words that `split_words` gives. `name` is the same, but remembers whole texts."""
         if text.isascii():
-            return b"".join(map(self._plain, text.split()))
-        return self._read_text(text)
+            return b"".join(map(self._word, ascii_words(text.encode())))
+        return self._packed(split_words(text))
 
     def terms(self, words: Ragged) -> NDArray[np.uint32]:
         terms: NDArray[np.uint32] = np.asarray(self._terms)[words.values]
@@ -65,31 +67,22 @@ class Lexicon:
     def pieces(self, words: Ragged) -> Ragged:
         return words.expanded(*map(np.asarray, (self._starts, self._sizes, self._pieces)))
 
-    def _read_text(self, text: str) -> bytes:
-        return self._packed(split_words(text))
-
     def _read_place(self, path_and_container: tuple[str, str]) -> bytes:
         return self._packed(place_words(*path_and_container))
 
-    # Long names are rarely seen twice, but their parts are.
-
-    def _read_name(self, name: str) -> bytes:
-        if name.isascii():
-            return b"".join(map(self._plain, name.replace(".", " ").replace("_", " ").split()))
-        return self._read_text(name)
+    # Long names are rarely seen twice, but their words are.
 
     def _read_identifier(self, identifier: bytes) -> bytes:
         if identifier in KEYWORDS or not identifier.isascii() or identifier == b";":
             return self._packed(identifier_words(identifier))
-        if b"_" not in identifier:
-            return self._part(identifier)
-        return b"".join(map(self._part, identifier.split(b"_")))
+        return b"".join(map(self._content, ascii_words(identifier)))
 
-    def _read_part(self, part: bytes) -> bytes:
-        numbers, add = self._numbers, self._add
-        return b"".join(
-            [numbers.get(w) or add(w) for w in split_words(part.decode()) if is_content(w)]
-        )
+    def _read_word(self, word: bytes) -> bytes:
+        text = word.decode().lower()
+        return b"" if len(text) > MAX_WORD_LENGTH else self._numbers.get(text) or self._add(text)
+
+    def _read_content(self, word: bytes) -> bytes:
+        return self._word(word) if is_content(word.decode().lower()) else b""
 
     def _packed(self, words: Iterable[str]) -> bytes:
         return b"".join([self._numbers.get(word) or self._add(word) for word in words])

@@ -19,7 +19,7 @@ from findfn.index.storage.store import FILES, Store
 from findfn.index.storage.view import Mask
 
 # How many small segments a store may have at any time, and after a tidying.
-_MOST_SMALL, _MOST_SMALL_WHEN_TIDY = 16, 3
+_MOST_SMALL, _MOST_SMALL_WHEN_TIDY = 24, 3
 
 _Merge = tuple[Store, list[tuple[Segment, Mask]]]
 
