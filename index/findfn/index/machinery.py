@@ -1,14 +1,16 @@
 """Put the parts of one workspace together."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import numpy as np
 from xxhash import xxh3_64_hexdigest
 
 from findfn.base.pool import Pool
 from findfn.encoder.folder import ModelFolder
+from findfn.encoder.reranker import bundled_reranker
 from findfn.index.building import BUILDER
 from findfn.index.building.jobs import Recipe
 from findfn.index.files.walk import top_of
@@ -22,7 +24,8 @@ from findfn.index.search.searcher import Searcher
 from findfn.index.settings import Settings
 from findfn.index.storage.cache import open_store, prune_unused_stores, version_of
 from findfn.index.storage.catalog import Catalog
-from findfn.index.storage.store import Store
+from findfn.index.storage.store import FILES, Store
+from findfn.index.storage.view import Part, View
 from findfn.index.vectors.graph import Graph
 from findfn.parsing.origin import Origin, origin_of_path
 
@@ -50,8 +53,10 @@ class Machinery:
             loading = thread.submit(_load, folder)
             for store in stores:
                 store.refresh()
-                if in_background:
-                    _adopt_unchecked(store, roots, catalog)
+            if in_background:
+                catalog.presumed = View([p for s in stores for p in _presumed_parts(s, roots)])
+                if catalog.presumed.units:
+                    bundled_reranker().expect("a trial run")
             model = loading.result()
 
         # In `examples/shop`, being an example sets no unit apart.
@@ -72,11 +77,20 @@ class Machinery:
         )
 
 
-def _adopt_unchecked(store: Store, roots: Sequence[Path], catalog: Catalog) -> None:
-    """So that a search need not wait for the first scan. It checks each of its hits anyway."""
-    prefixes = tuple(os.path.join(root, "") for root in roots)
-    files = {file for segment in store.segments() for file in segment.files}
-    catalog.update(dict(store.copies({file for file in files if file.startswith(prefixes)})))
+def _presumed_parts(store: Store, roots: Sequence[Path]) -> Iterator[Part]:
+    """The newest copy of each file, so that a search need not wait for the first scan."""
+    folders = (os.path.join(root, "") for root in roots)
+    prefixes = tuple(
+        folder.removeprefix(store.base).replace(os.sep, "/")
+        for folder in folders
+        if folder.startswith(store.base)
+    )
+    newer: set[str] = set()
+    for segment in reversed(store.segments(FILES)):
+        paths = [version.path for version in segment.versions]
+        live = np.array([path.startswith(prefixes) and path not in newer for path in paths], bool)
+        newer.update(paths)
+        yield Part.of(segment, live, np.zeros_like(live))
 
 
 def _load(folder: ModelFolder) -> Model:

@@ -100,13 +100,12 @@ class Indexer:
         started = time.time()
         self._pool.prepare(partial(run_jobs, self._recipe))
         found = self._scan(self._scanner.everything())
-        seen = self._scanner.seen
-        self._catalog.update({}, [file for file in self._catalog.files() if file not in seen])
         self._apply(found)
+        self._catalog.presumed = None
         self._inbox.mark_scanned()
         self._submit()
         if self._watcher:
-            self._watcher.start([*seen, *found.consulted], started)
+            self._watcher.start([*self._scanner.seen, *found.consulted], started)
 
     def _scan(self, news: News) -> Differences:
         work_before = time.thread_time()

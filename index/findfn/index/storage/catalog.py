@@ -25,6 +25,8 @@ class Catalog:
         self._marks: dict[Segment, tuple[Mask, Mask]] = {}
         self._parts: dict[Segment, Part] = {}
         self._view: View | None = None
+        # What is searched until the first scan has ended.
+        self.presumed: View | None = None
 
     def files(self) -> list[str]:
         with self._lock:
@@ -41,6 +43,8 @@ class Catalog:
             )
 
     def view(self) -> View:
+        if (view := self.presumed) and all(s.source and s.source.is_intact for s in view.segments):
+            return view
         with self._lock:
             for segment in [s for s in self._marks if s.source and not s.source.is_intact]:
                 lost = [f for f, index in segment.files.items() if self._marks[segment][0][index]]
@@ -61,7 +65,6 @@ class Catalog:
     ) -> None:
         """A view has all of this change or none of it. `unread` has the reason for each file."""
         with self._lock:
-            copies = {f: copy for f, copy in copies.items() if self._copies.get(f) != copy}
             changed = {*copies, *removed, *unread}
             for file in self._skipped.keys() & changed:
                 del self._skipped[file]
