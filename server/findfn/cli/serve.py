@@ -11,10 +11,11 @@ from findfn.index.building import BUILDER
 def serve(_: Namespace) -> None:
     pool.start_early(BUILDER)
     # Start-up and indexing make many objects and few cycles.
-    gc.set_threshold(100_000)
+    gc.set_threshold(1_000_000)
     from findfn.server.app import create_server
     from findfn.server.process import serve_on_stdio
 
     # What the imports made lasts for good, and need never be searched for garbage.
     gc.freeze()
+    gc.set_threshold(100_000)
     serve_on_stdio(create_server(VERSION))

@@ -38,8 +38,12 @@ class Store:
         paths = [self.folder / name for name in names if name not in known]
         # Checking a large cache takes a while, and lets go of the GIL.
         with ThreadPoolExecutor(2, "findfn-check") as threads:
-            sources = list(threads.map(open_arrays, paths))
-        new = {source.path.name: Segment.load(self.base, source) for source in sources if source}
+            new = {
+                source.path.name: segment
+                for source in filter(None, threads.map(open_arrays, paths))
+                # Its table of files is read while the next ones are checked.
+                if (segment := Segment.load(self.base, source)).row_starts
+            }
         known |= new
         self._segments = {name: known[name] for name in names if name in known}
         return list(new.values())

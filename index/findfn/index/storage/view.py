@@ -36,7 +36,7 @@ class Part(NamedTuple):
     def of(cls, segment: Segment, live_files: Mask, compiled_files: Mask) -> "Part":
         alive, columns = segment.for_each_row(live_files), segment.columns
         origin = columns.origin | segment.for_each_row(compiled_files) * np.uint8(Origin.GENERATED)
-        words = int(columns.length.sum(where=alive, dtype=np.float64))
+        words = int(columns.length[alive].sum(dtype=np.float64))
         return cls(segment, live_files, alive, origin, words)
 
 
