@@ -19,14 +19,12 @@ class Origin(IntFlag):
     DOCS = 16
 
 
-# Patterns that fold only ASCII letters compile several times faster, which every start pays for.
-_ANY_CASE = re.IGNORECASE | re.ASCII
 _SCRIPT = r"[cm]?[jt]sx?|coffee|vue|svelte"
 _HAS_SPECS = rf"{_SCRIPT}|rb|lua|php|cr|sh|vim|feature|scala|groovy|json|ya?ml|html|erb|"
 _TEST_KINDS = "unit|integration|e2e|functional|system|smoke|acceptance|regression|ui|self|fuzz"
 # For a folder's name: what it says of a file, and the extensions that it says it of.
 _FOLDERS = [
-    (origin, re.compile(name, re.ASCII), re.compile(extensions))
+    (origin, re.compile(name), re.compile(extensions))
     for origin, name, extensions in (
         (
             Origin.TEST,
@@ -63,13 +61,13 @@ _TEST_FILE = re.compile(
 _SIGN_OF_TESTS = re.compile(
     r"assert|expect|should|verif|check|describe|fixture|mock|(?:unit|py|spec)[./]?(?:test|helper)"
     r"|junit|\btesting\b|\btests?[_(]|[@\[]test|testcase|\b(?:it|ok|is)\b",
-    _ANY_CASE,
+    re.IGNORECASE,
 )
 _GENERATED_FILE = re.compile(
     r"[-.](?:min|bundle)\.(?:[cm]?js|css)$|_pb2(?:_grpc)?\.pyi?$|_pb\.(?:js|ts|rb)$"
     r"|\.(?:pb|pb\.\w+|g|g\.i|gen|generated|designer|freezed)\.\w+$|_generated\.(?:go|h|rs)$"
     r"|\.d\.[cm]?ts$|^zz_",
-    _ANY_CASE,
+    re.IGNORECASE,
 )
 # The comments and the doc string at the top, where a clause such as `package a` may come first.
 _HEADER = re.compile(
@@ -84,9 +82,9 @@ _SAYS_GENERATED = re.compile(
     rf"|\bthis is an? {_AUTOMATICALLY}?generated (?:\w+ )?(?:file|code)\b"
     rf"|^\W*(?:(?:file|code) )?(?:{_AUTOMATICALLY}generated|generated automatically)"
     r"(?: by| from| with| file| code|\W*$)|^\W*generated (?:file|code)\W*$",
-    _ANY_CASE | re.MULTILINE,
+    re.IGNORECASE | re.MULTILINE,
 )
-_FORBIDS_EDITS = re.compile(r"\bdo not (?:\w+ )?(?:edit|modify)\b|will be lost", _ANY_CASE)
+_FORBIDS_EDITS = re.compile(r"\bdo not (?:\w+ )?(?:edit|modify)\b|will be lost", re.IGNORECASE)
 
 
 def origin_of(path: PurePosixPath, text: str) -> Origin:
