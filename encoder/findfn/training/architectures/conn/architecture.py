@@ -26,6 +26,9 @@ _COSINE_SCALE = 17
 # Makes the model learn from bodies too, as many real names say little.
 _HIDDEN_NAMES = 0.25
 _ORDER_LOSS_WEIGHT = 0.5
+_LEARNED_ORDER_LOSS = 0.05
+# A smaller corpus has too few steps.
+_PAIRS_TO_LEAVE_THE_PLATEAU = 200_000
 # Of the table, of the attention and gates, and of the LSTMs.
 _RATES = (2e-3, 1e-2, 3e-3)
 
@@ -95,8 +98,11 @@ class Conn(Architecture):
 
     def begin(self, pairs: Pairs) -> None:
         self._order_examples = OrderExamples(pairs.sample())
+        self._is_on_plateau = len(pairs) >= _PAIRS_TO_LEAVE_THE_PLATEAU
 
     def loss(self, examples: Sequence[Example], chance: random.Random) -> Tensor:
+        if self.networks.reads_order and self._is_on_plateau:
+            return self._plateau_loss(chance)
         queries, code = self.embed(
             [
                 (query, ([] if chance.random() < _HIDDEN_NAMES else name, *rest))
@@ -138,6 +144,18 @@ class Conn(Architecture):
 
     def _reader(self) -> Reader:
         return _Reader(Tokenizer(self._vocabulary))
+
+    def _plateau_loss(self, chance: random.Random) -> Tensor:
+        """Order is a product of two roles that both start near zero, so its loss stays flat for a
+        hundred steps. Beside the main loss it may never fall, so the LSTMs get it alone at first."""
+        others = [self.networks.gates, *self.networks.attention.parameters()]
+        for each in others:
+            each.requires_grad_(False)
+        loss = self._order_loss(chance)
+        for each in others:
+            each.requires_grad_(True)
+        self._is_on_plateau = loss.item() > _LEARNED_ORDER_LOSS
+        return loss
 
     def _order_loss(self, chance: random.Random) -> Tensor:
         right, wrong = self._order_examples.sample(max(4, self.recipe.batch_size // 8), chance)
