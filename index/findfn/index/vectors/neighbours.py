@@ -75,6 +75,6 @@ def _through_graph(
     if (keys := graph.nearest(vector, count)) is None:
         return None
     ids = view.find_keys(keys).rows
-    if np.count_nonzero((preferred & covered)[ids]) < min(CANDIDATES, wanted_inside):
+    if count < len(graph) and np.count_nonzero(preferred[ids]) < CANDIDATES:
         return None
     return np.concatenate([ids[allowed[ids] & ~outside[ids]], np.flatnonzero(outside)])
