@@ -72,6 +72,8 @@ def main() -> None:
                 lambda: utils.rename(root / "django/tools"),
                 lambda s: s["embedded"] > embedded,
             )
+            # An ignore rule holds only for files that git does not track.
+            git(root, "rm", "-r", "--cached", "tests")
             measure(
                 "ignore rule",
                 lambda: (root / ".gitignore").write_text("tests\n"),

@@ -67,8 +67,8 @@ def idle(pid: int) -> dict[str, float]:
     def busy_seconds() -> float:
         return _each_process(pid, _processor_seconds)
 
-    # Spare workers end after five idle seconds.
-    time.sleep(8)
+    # Spare workers end after five idle seconds, and the cache is tidied after twenty.
+    time.sleep(25)
     before = busy_seconds()
     time.sleep(_IDLE_SECONDS)
     return {"idle cpu %": 100 * (busy_seconds() - before) / _IDLE_SECONDS, "idle MB": memory(pid)}
