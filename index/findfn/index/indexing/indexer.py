@@ -9,6 +9,7 @@ from contextlib import closing
 from functools import partial
 from typing import NamedTuple
 
+from findfn.base.memory import release_memory
 from findfn.base.pool import Crash, Pool
 from findfn.index.building.entry import run_jobs
 from findfn.index.building.jobs import Job, Outcome, Recipe
@@ -94,6 +95,7 @@ class Indexer:
             self._inbox.publish(bool(self.unfinished), self._awaited, graph_is_full=True)
             if not self._inbox.sleep(_REST_SECONDS):
                 self._pool.rest(partial(run_jobs, self._recipe))
+                release_memory()
                 self._inbox.sleep(housekeeper.seconds_to_wait)
 
     def _start(self) -> None:
