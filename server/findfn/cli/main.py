@@ -1,7 +1,6 @@
 """Parse the command line. Each command imports what it needs, to keep start-up short."""
 
 import argparse
-import io
 import os
 import sys
 from importlib import import_module
@@ -11,6 +10,7 @@ from typing import NoReturn
 from findfn.base.errors import FindfnError
 from findfn.base.logs import log_printably, printable
 from findfn.cli import VERSION
+from findfn.cli.streams import portable_output
 
 
 class _Parser(argparse.ArgumentParser):
@@ -20,24 +20,23 @@ class _Parser(argparse.ArgumentParser):
 
 def main() -> int:
     log_printably()
-    args = _parse(sys.argv[1:])
+    with portable_output():
+        return _run(_parse(sys.argv[1:]))
+    return 0
+
+
+def _run(args: argparse.Namespace) -> int:
     if not args.run.startswith("train."):
         # The matrices are small, and starting a thread for each core would cost more than it saves.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
     module, function = args.run.split(".")
     try:
         getattr(import_module(f"findfn.cli.{module}"), function)(args)
-        sys.stdout.flush()
     except FindfnError as error:
         print(printable(f"findfn: {error}"), file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        # `findfn search ... | head` closes the pipe early, and Python would flush into it again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
 
 

@@ -8,6 +8,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from findfn.base.errors import FindfnError
+from findfn.base.paths import below_a_root, real_path
 from findfn.cli import output
 from findfn.index.query import Query
 from findfn.index.settings import Settings
@@ -50,7 +51,7 @@ def status(args: Namespace) -> None:
     with _open(args) as workspace:
         output.wait_for(workspace)
         for name in args.files:
-            path = _below_a_root(_locate(name, args.root), workspace.roots)
+            path = below_a_root(_locate(name, args.root), workspace.roots)
             state = workspace.status_of(path)
             if args.json:
                 print(json.dumps({"path": output.short_path(path), **state.to_json()}))
@@ -77,7 +78,7 @@ def _open(args: Namespace, fill_graph: bool = False) -> Workspace:
     for root in args.root or ():
         if not os.path.isdir(root):
             raise FindfnError(f"{root} is not a folder")
-    roots = [Path(os.path.realpath(root)) for root in args.root or ["."]]
+    roots = [Path(real_path(root)) for root in args.root or ["."]]
     if not args.root and is_too_wide(here := roots[0]):
         raise FindfnError(f"{here} is too wide to index. Go to a project's folder, or pass --root.")
     settings = Settings.parse({**vars(args), "maxFileSize": args.max_file_size}, Path.cwd())
@@ -92,20 +93,10 @@ def _place(text: str, roots: list[Path] | None) -> tuple[str, int]:
     place = re.fullmatch(r"(.+?):([1-9]\d{0,8})(?::\d+)?:?", text)
     if place is None:
         raise FindfnError(f"--like needs FILE:LINE, not {text!r}")
-    return os.path.realpath(_locate(place[1], roots)), int(place[2]) - 1
+    return real_path(_locate(place[1], roots)), int(place[2]) - 1
 
 
 def _locate(name: str, roots: list[Path] | None) -> Path:
     """From the working directory, or else from a `--root`."""
     places = [folder / name for folder in (Path.cwd(), *(roots or ()))]
     return next(filter(os.path.lexists, places), places[-1]).absolute()
-
-
-def _below_a_root(path: Path, roots: list[Path]) -> str:
-    """Resolve the links on the way to a root, but none inside it, as the index follows none."""
-    if ".." in path.parts:
-        return os.path.realpath(path)
-    for start in reversed((path, *path.parents)):
-        if any(map(Path(os.path.realpath(start)).is_relative_to, roots)):
-            return str(Path(os.path.realpath(start), path.relative_to(start)))
-    return os.path.realpath(path)

@@ -1,0 +1,54 @@
+"""One spelling for each file, so that paths can be compared as strings."""
+
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import reduce
+from pathlib import Path
+from unicodedata import normalize
+
+
+def real_path(path: str | os.PathLike[str]) -> str:
+    """Absolute, with links resolved, and spelt as the folders on the way list it.
+
+    Windows, macOS and their drives under Linux also open a file by its name in another case.
+    """
+    real = os.path.realpath(path)
+    # Windows has done it already, and lengthened short names such as PROGRA~1.
+    return real if sys.platform == "win32" else _as_listed(os.sep, Path(real).parts[1:])
+
+
+def below_a_root(path: Path, roots: Sequence[Path]) -> str:
+    """Resolve the links on the way to a root, but none inside it, as the index follows none."""
+    if ".." not in path.parts:
+        for start in reversed((path, *path.parents)):
+            if any(map(Path(real := real_path(start)).is_relative_to, roots)):
+                return _as_listed(real, path.relative_to(start).parts)
+    return real_path(path)
+
+
+def folded(text: str) -> str:
+    """The same for all spellings of a name."""
+    return normalize("NFC", text.lower())
+
+
+def _as_listed(folder: str, names: Iterable[str]) -> str:
+    return reduce(_entry, names, folder)
+
+
+def _entry(folder: str, name: str) -> str:
+    path = os.path.join(folder, name)
+    with suppress(OSError, ValueError):
+        # Most file systems know one spelling, which shows without listing the folder.
+        other = next(filter(name.__ne__, (name.swapcase(), *_forms(name))), None)
+        if other and os.path.lexists(os.path.join(folder, other)) and os.path.lexists(path):
+            if name in (names := os.listdir(folder)):
+                return path
+            key = folded(name)
+            return os.path.join(folder, next((n for n in names if folded(n) == key), name))
+    return path
+
+
+def _forms(name: str) -> tuple[str, str]:
+    return normalize("NFC", name), normalize("NFD", name)

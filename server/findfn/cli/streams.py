@@ -1,0 +1,47 @@
+"""The standard streams, made to behave alike on every system."""
+
+import errno
+import io
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def portable_output() -> Iterator[None]:
+    """Pipes and files get UTF-8 with LF, as from git. A reader that leaves early is no error."""
+    for stream in (sys.stdout, sys.stderr):
+        if not isinstance(stream, io.TextIOWrapper):
+            continue
+        if stream.isatty():
+            stream.reconfigure(errors="replace")
+        else:
+            stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
+    try:
+        try:
+            yield
+        finally:
+            sys.stdout.flush()
+    except OSError as error:
+        if not _is_closed_pipe(error):
+            raise
+        # Python would flush into the pipe again as it exits.
+        for stream in (sys.stdout, sys.stderr):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def read_stdin(most_characters: int) -> str:
+    """In whatever encoding it comes, with LF. Text past the limit is cut, but stays past it."""
+    from findfn.parsing.source import decode
+
+    # In UTF-32, a CRLF takes eight bytes.
+    text = decode(sys.stdin.buffer.read(8 * (most_characters + 2)))
+    return text.replace("\r\n", "\n")
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    if sys.platform == "win32" and error.errno == errno.EINVAL:
+        # How the C library reports a write to one. Other calls give a name or a system code.
+        return error.filename is None and error.winerror is None
+    return isinstance(error, BrokenPipeError)
