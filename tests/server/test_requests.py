@@ -99,6 +99,7 @@ async def test_a_hit_has_every_field_and_commands_agree_with_requests(root):
             "end": {"line": 4, "character": 20},
         },
         "kind": "method",
+        "title": "resize_thumbnail",
         "name": "resize_thumbnail",
         "container": "",
         "language": "python",
@@ -170,7 +171,7 @@ async def test_a_bad_request_names_its_cause_and_the_server_carries_on(root):
         ("findfn/search", None, "query is missing"),
         ("findfn/search", [1], "params must be an object"),
         ("findfn/search", {"query": 7}, "query must be a string"),
-        ("findfn/search", {"query": "x" * 2001}, "longer than 2000"),
+        ("findfn/search", {"query": "x" * 50_001}, "longer than 50,000"),
         (
             "findfn/search",
             {"query": "x", "limit": 201},

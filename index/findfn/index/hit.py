@@ -21,6 +21,10 @@ class Hit:
     unit: Details
     # In a long unit, the line that matches the query best.
     match_line: int | None
+    # How likely it is that this hit is what was asked for.
+    confidence: float = 0
+    # Whether even the best hit of its answer is unlikely.
+    no_close_match: bool = False
 
     @property
     def title(self) -> str:
@@ -36,12 +40,15 @@ class Hit:
             "range": range_json(self.unit.range, columns),
             "selectionRange": range_json(self.unit.name_range, columns),
             "kind": self.unit.kind,
+            "title": self.title,
             "name": self.unit.name,
             "container": self.unit.container,
             "language": self.language,
             "signature": self.unit.signature,
             "summary": self.unit.summary,
             "score": self.score,
+            "confidence": self.confidence,
+            **({"noCloseMatch": True} if self.no_close_match else {}),
             **({} if self.match_line is None else {"matchLine": self.match_line}),
             **cell_json(self.unit.cell),
         }

@@ -16,7 +16,8 @@ from findfn.parsing.unit import KIND_NAMES
 RANKERS = ("hybrid", "semantic", "lexical")
 DEFAULT_LIMIT = 10
 MAX_LIMIT = 200
-MAX_QUERY_LENGTH = 2000
+MAX_QUERY_LENGTH = 50_000
+_MAX_OPTION_LENGTH = 2000
 _MAX_FILTERS = 64
 
 Groups = tuple[tuple[str, ...], ...]
@@ -56,31 +57,37 @@ class Query:
     paths: Groups = ()
     languages: Groups = ()
     kinds: Groups = ()
+    explain: bool = False
 
     @classmethod
     def parse(cls, params: Mapping[str, object]) -> Self:
         """Read the parameters of `findfn/search`."""
-        text = _text(params, "query")
+        text = _text(params, "query", MAX_QUERY_LENGTH)
         if text is None:
             raise FindfnError("query is missing")
         ranker = _text(params, "ranker") or "hybrid"
         if ranker not in RANKERS:
             raise FindfnError(f"ranker must be one of {', '.join(RANKERS)}, not {ranker!r:.80}")
         words = defaultdict[str, list[str]](list)
-        for key, quoted, plain in _FILTER_WORD.findall(text):
-            words[key.lower().removesuffix("uage")].append(quoted or plain)
+        lines = [" ".join(line.split()) for line in text.splitlines() if line.strip()]
+        text = "\n".join(lines)
+        if not _flag(params, "verbatim") and len(lines) == 1:
+            for key, quoted, plain in _FILTER_WORD.findall(text):
+                words[key.lower().removesuffix("uage")].append(quoted or plain)
+            text = " ".join(_FILTER_WORD.sub("", text).split())
 
         def groups(name: str, key: str, check: Callable[[str], str]) -> Groups:
             both = (_texts(params, name), words[key])
             return tuple(tuple(map(check, filter(None, group))) for group in both if any(group))
 
         return cls(
-            text=" ".join(_FILTER_WORD.sub("", text).split()),
+            text=text,
             limit=whole_number(params.get("limit"), "limit", 1, MAX_LIMIT) or DEFAULT_LIMIT,
             ranker=ranker,
             paths=groups("path", "path", str),
             languages=groups("language", "lang", _language),
             kinds=groups("kind", "kind", _kind),
+            explain=_flag(params, "explain"),
         )
 
     @property
@@ -111,13 +118,20 @@ class Query:
         return origin
 
 
-def _text(params: Mapping[str, object], name: str) -> str | None:
+def _text(params: Mapping[str, object], name: str, longest: int = _MAX_OPTION_LENGTH) -> str | None:
     value = params.get(name)
     if value is not None and not isinstance(value, str):
         raise FindfnError(f"{name} must be a string, not {value!r:.80}")
-    if value and len(value) > MAX_QUERY_LENGTH:
-        raise FindfnError(f"{name} is longer than {MAX_QUERY_LENGTH} characters")
+    if value and len(value) > longest:
+        raise FindfnError(f"{name} is longer than {longest:,} characters")
     return value
+
+
+def _flag(params: Mapping[str, object], name: str) -> bool:
+    value = params.get(name)
+    if value is not None and not isinstance(value, bool):
+        raise FindfnError(f"{name} must be true or false, not {value!r:.80}")
+    return bool(value)
 
 
 def _texts(params: Mapping[str, object], name: str) -> list[str]:

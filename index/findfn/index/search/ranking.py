@@ -70,6 +70,11 @@ class Ranker:
             *FirstStage(self._view, self._graph, allowed, wanted).semantic(vector)
         )
 
+    def confidence(self, unit_id: int, text: str) -> float:
+        return float(
+            self._view.vectors(np.array([unit_id])).cosines(self._model.embed_query(text))[0]
+        )
+
     def shortlist_for_fitting(self, query: Query) -> tuple[Ranking, Shortlist]:
         wanted = self._wanted(Origin.PRODUCT)
         first = FirstStage(self._view, self._graph, self._view.alive, wanted)

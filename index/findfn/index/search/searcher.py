@@ -4,6 +4,7 @@ import math
 import os
 from collections.abc import Callable, Collection, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
@@ -20,6 +21,7 @@ from findfn.parsing.unit import Position
 
 _SETTLE_SECONDS = 1.0
 _MOST_ROUNDS = 3
+_UNLIKELY = 0.25
 _LONG_METHOD_LINES = 15
 
 
@@ -52,7 +54,7 @@ class Searcher:
         def rank(view: View) -> Ranking:
             return self._ranker(view).rank(query, self._allowed(view, query))
 
-        return self._fresh_hits(rank, query.limit) if query.text else []
+        return self._fresh_hits(rank, query.limit, query.subject) if query.text else []
 
     def shortlist(self, query: Query) -> tuple[list[Hit], Shortlist]:
         """The candidates and their evidence, for fitting the ranker's weights."""
@@ -82,7 +84,7 @@ class Searcher:
 
         return self._fresh_hits(rank, query.limit)
 
-    def _fresh_hits(self, rank: Callable[[View], Ranking], limit: int) -> list[Hit]:
+    def _fresh_hits(self, rank: Callable[[View], Ranking], limit: int, text: str = "") -> list[Hit]:
         """A file that changed unannounced is read again. If that takes long, it is left out."""
         # For each stale file: the stamp in the index, and its ctime when this search found it stale.
         # Some files change all the time, so any version read after that moment is accepted.
@@ -105,13 +107,17 @@ class Searcher:
                     if entry.file in stale or (self._is_stale(entry) and not is_recent(entry)):
                         stale[entry.file] = entry.version.stamp
                         continue
-                    hits.append(_hit(view, unit_id, score, best_lines.get(unit_id)))
+                    hit = _hit(view, unit_id, score, best_lines.get(unit_id))
+                    confidence = self._ranker(view).confidence(unit_id, text) if text else score
+                    hits.append(replace(hit, confidence=round(min(max(confidence, 0), 1), 3)))
                     if len(hits) == limit:
                         break
             if not (new := stale.keys() - wanted.keys()):
                 break
             wanted |= {file: (stale[file], _ctime(file)) for file in new}
             self._indexing.changed(new)
+        if text and all(hit.confidence < _UNLIKELY for hit in hits):
+            return [replace(hit, no_close_match=True) for hit in hits]
         return hits
 
     def _is_stale(self, entry: IndexedFile) -> bool:
