@@ -19,6 +19,7 @@ from findfn.server.process import exit_with
 from findfn.server.progress import Reporter
 from findfn.server.protocol import FindfnProtocol
 from findfn.server.session import Session
+from findfn.server.symbols import Symbols
 
 Result = TypeVar("Result")
 
@@ -37,6 +38,7 @@ class FindfnServer(LanguageServer):
         # Those, and what the client adds when it is asked.
         self._first_options: Future[object] = Future()
         self._was_configured = False
+        self._symbols = Symbols(self, self.ask)
         self._tasks: set[asyncio.Task[None]] = set()
         # Set when the status may have left `ready`.
         self.stirred = asyncio.Event()
@@ -62,6 +64,7 @@ class FindfnServer(LanguageServer):
 
         self._sent_options = params.initialization_options
         self._session = self._thread.submit(start)
+        self._symbols.start(params)
 
     async def ask_for_first_options(self) -> None:
         options, asked = self._sent_options, await self.ask_for_options()
@@ -76,6 +79,7 @@ class FindfnServer(LanguageServer):
 
     def configure(self, options: object) -> None:
         self._was_configured = True
+        self._symbols.configure(options)
         self.tell(lambda session: session.configure(options))
 
     async def ask_for_options(self) -> object:
