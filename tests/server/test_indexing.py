@@ -139,6 +139,17 @@ async def test_settings_apply_without_a_restart(root):
         ]
 
 
+async def test_skipped_files_are_listed_and_the_client_hears_when_they_go(root):
+    write(root, {**SHOP, ".env": "KEY=1"})
+    async with editing(root) as editor:
+        await editor.until(lambda _: any(s.state == "ready" for s in editor.statuses))
+        status = await editor.command("findfn.status", {"skipped": True})
+        assert status["skippedFiles"] == {(root / ".env").as_uri(): "secret"}
+        assert "skippedFiles" not in await editor.status()
+        (root / ".env").unlink()
+        await editor.until(lambda _: not editor.statuses[-1].skipped)
+
+
 @pytest.mark.parametrize("file", ["config.json", "code.onnx", "query.onnx", "table.npy"])
 @pytest.mark.parametrize("damage", ["missing", "truncated"])
 async def test_a_bad_model_is_an_error_until_it_is_replaced(root, tmp_path, file, damage):
@@ -152,6 +163,7 @@ async def test_a_bad_model_is_an_error_until_it_is_replaced(root, tmp_path, file
         status = await editor.until(lambda status: status["state"] != "indexing")
         assert status["state"] == "error"
         assert file in status["message"]
+        assert status["setting"] == "model"
         with pytest.raises(JsonRpcException, match="cannot load the model"):
             await editor.search("anything")
         if file == "table.npy":

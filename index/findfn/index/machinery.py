@@ -67,8 +67,9 @@ class Machinery:
         file = stores[0].folder / name if stores else None
         threads = 1 if in_background else settings.workers
         self.graph = graph = Graph(catalog, folder.dimension, file, usual, threads)
+        names = {root: settings.of(root).name for root in roots}
         self.searcher = Searcher(
-            roots, lambda view: Ranker(view, graph, model, usual), catalog, inbox
+            names, lambda view: Ranker(view, graph, model, usual), catalog, inbox
         )
         scanner = Scanner(tops, settings, inbox.wait_for_searches)
         pool = Pool(settings.workers, is_polite=in_background, preload=BUILDER)

@@ -20,6 +20,13 @@ class Settings:
     max_file_size: int = 5_000_000
     workers: int = field(default_factory=default_size)
     model: Path = BUNDLED
+    # In an editor's window of several folders: each root's own `exclude`, `max_file_size` and `name`.
+    folders: Mapping[Path, "Settings"] = field(default_factory=dict)
+    # What the editor shows before the paths in a root.
+    name: str = ""
+
+    def of(self, root: Path) -> "Settings":
+        return self.folders.get(root, self)
 
     @classmethod
     def parse(cls, values: Mapping[str, object], base: Path) -> Self:

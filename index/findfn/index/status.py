@@ -10,6 +10,8 @@ class Status:
     state: str
     # The error, or why an index that is ready is empty.
     message: str = ""
+    # The setting that causes the error, if one does.
+    setting: str = ""
     files: int = 0
     methods: int = 0
     units: int = 0
@@ -37,6 +39,7 @@ class Status:
         return {
             "state": self.state,
             **({"message": self.message} if self.message else {}),
+            **({"setting": self.setting} if self.setting else {}),
             "files": self.files,
             "methods": self.methods,
             "units": self.units,

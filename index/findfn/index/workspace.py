@@ -11,6 +11,7 @@ from typing import Self
 import numpy as np
 
 from findfn.base.errors import FindfnError
+from findfn.encoder.folder import BUNDLED, ModelError
 from findfn.encoder.reranker import bundled_reranker
 from findfn.index.files.explain import why_empty, why_left_out
 from findfn.index.files.walk import is_within, walk
@@ -60,6 +61,7 @@ class Workspace:
         self._parts: Machinery | None = None
         # Why the folders gave nothing, as of which scan. Finding out walks them.
         self._emptiness = (-1, "")
+        self._wrong_setting = ""
         self._opened = threading.Event()
         self._thread = threading.Thread(target=self._run, name="findfn-indexer", daemon=True)
         self._thread.start()
@@ -100,7 +102,7 @@ class Workspace:
     def status(self) -> Status:
         # The state is read first, so the counts that come with `ready` are complete.
         state = "error" if self.inbox.error else "indexing" if self.inbox.is_busy else "ready"
-        status = Status(state, self.inbox.error, embedded=self.embedded)
+        status = Status(state, self.inbox.error, self._wrong_setting, embedded=self.embedded)
         if parts := self._parts:
             status.files, status.skipped = parts.catalog.census()
             view = parts.catalog.view()
@@ -150,7 +152,9 @@ class Workspace:
             return hits
         files = {hit.file for hit in hits}
         listed = {
-            file for root in self.roots for file in walk(root, files, self.settings.exclude).files
+            file
+            for root in self.roots
+            for file in walk(root, files, self.settings.of(root).exclude).files
         }
         if left_out := files - listed - self.inbox.buffers.keys():
             self.inbox.wait_for_scan(_SCAN_SECONDS)
@@ -160,13 +164,13 @@ class Workspace:
     def _why_left_out(self, path: str) -> str:
         holders = filter(Path(path).is_relative_to, self.roots)
         root = max(holders, key=lambda root: len(root.parts), default=self.roots[0])
-        if reason := why_left_out(root, path, self.settings.exclude):
+        if reason := why_left_out(root, path, self.settings.of(root).exclude):
             return reason
         return "none of its files is read" if os.path.isdir(path) else "not yet read"
 
     def _why_empty(self, status: Status, scans: int) -> str:
         if self._emptiness[0] != scans:
-            reasons = (why_empty(root, self.settings.exclude) for root in self.roots)
+            reasons = (why_empty(root, self.settings.of(root).exclude) for root in self.roots)
             self._emptiness = scans, " ".join(reasons)
         reason = self._emptiness[1] or "No folder is open, and no open file holds any code."
         return f"{reason} Skipped: {status.reasons}." if status.skipped else reason
@@ -184,6 +188,8 @@ class Workspace:
             self._opened.set()
             self._parts.indexer.run()
         except FindfnError as error:
+            if isinstance(error, ModelError) and error.args[0] == self.settings.model != BUNDLED:
+                self._wrong_setting = "model"
             self.inbox.close(str(error))
         except Exception as error:
             _log.exception("indexing stopped")

@@ -130,7 +130,11 @@ def create_server(version: str) -> FindfnServer:
     _add_operation(
         server, "similar", lambda session, params: session.similar(as_mapping(params, "params"))
     )
-    _add_operation(server, "status", lambda session, _: session.status().to_json())
+    _add_operation(
+        server,
+        "status",
+        lambda session, params: session.report(params if isinstance(params, dict) else {}),
+    )
     _add_operation(server, "reindex", lambda session, _: session.reindex())
     return server
 

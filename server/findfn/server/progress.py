@@ -74,4 +74,4 @@ class Reporter:
 
 
 def _gist(status: Status) -> tuple[object, ...]:
-    return status.state, status.message, status.files, status.methods, status.units
+    return status.state, status.message, status.files, status.methods, status.units, status.skipped

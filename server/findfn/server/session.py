@@ -1,16 +1,16 @@
 """What one editor has told us, and the workspace that follows from it."""
 
 import gc
+import os
 from collections.abc import Callable, Iterable, Mapping
-from pathlib import Path
 from typing import Any
 
 from findfn.base.errors import FindfnError
 from findfn.index.hit import ColumnUnit, Hit
 from findfn.index.query import Query
-from findfn.index.settings import Settings
 from findfn.index.status import Status
 from findfn.index.workspace import Workspace, is_too_wide
+from findfn.server.options import parse_options
 from findfn.server.params import parse_position
 from findfn.server.uris import Folders, path_of, untitled_name
 
@@ -35,7 +35,7 @@ class Session:
         self._refusals: list[str] = []
         self._embedded_before = 0
         self._options = options
-        self._settings = self._parse_settings(options)
+        self._settings = parse_options(options, self._folders.roots, warn)
         self.workspace = self._open_workspace()
 
     def search(self, params: Mapping[str, Any]) -> list[dict[str, Any]]:
@@ -58,6 +58,16 @@ class Session:
                 self._refusals + [status.message] * bool(self.workspace.roots)
             )
         return status
+
+    def report(self, params: Mapping[str, Any]) -> dict[str, Any]:
+        """The answer to `findfn/status`."""
+        status = self.status()
+        if params.get("skipped") is not True:
+            return status.to_json()
+        skipped = sorted(status.skipped.items())
+        # A URI cannot name a file whose name is not UTF-8.
+        files = {self._uri_of(os.fsencode(f).decode(errors="replace")): why for f, why in skipped}
+        return status.to_json() | {"skippedFiles": files}
 
     def reindex(self) -> None:
         if self.workspace.inbox.error:
@@ -94,12 +104,14 @@ class Session:
             *added,
         ]
         self._folders = Folders(self._folder_uris)
+        # Wrong values were reported when they came.
+        self._settings = parse_options(self._options, self._folders.roots, lambda _: None)
         self._reopen()
 
     def configure(self, options: object) -> None:
         if options == self._options:
             return
-        self._options, settings = options, self._parse_settings(options)
+        self._options, settings = options, parse_options(options, self._folders.roots, self._warn)
         if settings != self._settings:
             self._settings = settings
             self._reopen()
@@ -107,17 +119,9 @@ class Session:
     def _file_of(self, uri: str) -> str | None:
         return self._untitled.get(uri) or path_of(uri)
 
-    def _parse_settings(self, options: object) -> Settings:
-        """A wrong value is reported and takes its default. The others still apply."""
-        base = next(iter(self._folders.roots), Path.home())
-        valid = {}
-        for name, value in options.items() if isinstance(options, dict) else ():
-            try:
-                Settings.parse({name: value}, base)
-                valid[name] = value
-            except FindfnError as error:
-                self._warn(str(error))
-        return Settings.parse(valid, base)
+    def _uri_of(self, file: str) -> str:
+        untitled = (uri for uri, name in self._untitled.items() if name == file)
+        return next(untitled, None) or self._folders.uri_of(file)
 
     def _reopen(self) -> None:
         self.workspace.close(seconds=1)
@@ -151,8 +155,4 @@ class Session:
         return Workspace(roots, self._settings, watch=True, fill_graph=True, on_stir=self._on_stir)
 
     def _to_json(self, hits: list[Hit]) -> list[dict[str, Any]]:
-        untitled = {name: uri for uri, name in self._untitled.items()}
-        return [
-            hit.to_json(untitled.get(hit.file) or self._folders.uri_of(hit.file), self._unit)
-            for hit in hits
-        ]
+        return [hit.to_json(self._uri_of(hit.file), self._unit) for hit in hits]

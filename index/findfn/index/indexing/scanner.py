@@ -43,13 +43,14 @@ class Scanner:
         self.seen: dict[str, Job] = {}
         self.watchlist = Watchlist()
         self._tops, self._pause = tops, pause
-        self._settings = settings
+        self._settings = {root: settings.of(root) for root in tops}
+        self._max_file_size = settings.max_file_size
         self._buffer_versions = count()
 
     @cached_property
     def _trees(self) -> dict[Path, Tree]:
         # Made at the first scan, as they wait for git.
-        return {root: Tree(root, self._tops, self._settings.exclude) for root in self._tops}
+        return {root: Tree(root, self._tops, own.exclude) for root, own in self._settings.items()}
 
     def everything(self) -> News:
         return News(set(map(str, self._tops)), set(), {})
@@ -59,7 +60,7 @@ class Scanner:
         if not is_within(file, list(map(str, self._tops))):
             return False
         # Another process may not exclude it, but ignore rules are the same for all.
-        is_ignored = file not in self.seen and not self._settings.exclude
+        is_ignored = file not in self.seen and not any(s.exclude for s in self._settings.values())
         return is_ignored or stamp_at(file) != version.stamp
 
     def scan(self, news: News) -> Differences:
@@ -70,21 +71,20 @@ class Scanner:
 
         differences = Differences()
         found = {job.file: job for job in self._rootless(buffers)}
+        max_sizes = dict.fromkeys(found, self._max_file_size)
         sources = Stamps()
         for root, tree in self._trees.items():
             listing = self._list(root, dirty, buffers)
             differences.consulted += listing.consulted
-            found |= self._jobs(root, listing)
+            jobs = self._jobs(root, listing)
+            found |= jobs
+            max_sizes |= dict.fromkeys(jobs, self._settings[root].max_file_size)
             sources.update(tree.scopes.sources)
         self.watchlist.sources = sources
         for file, text in buffers.items():
             if not (job := found.get(file)) or job.skipped:
                 continue
-            if (
-                job.stamp
-                and job.stamp[0] <= self._settings.max_file_size
-                and _matches_disk(file, text)
-            ):
+            if job.stamp and job.stamp[0] <= max_sizes[file] and _matches_disk(file, text):
                 differences.saved_buffers[file] = text
             elif (last := self.seen.get(file)) and last.text == text:
                 found[file] = last
@@ -94,7 +94,7 @@ class Scanner:
 
         differences.removed = [self.seen.pop(file) for file in before if file not in found]
         for file, job in found.items():
-            if job.stamp[0] > self._settings.max_file_size:
+            if job.stamp[0] > max_sizes[file]:
                 job = found[file] = job._replace(stamp=_UNREAD, skipped="too large")
             if self.seen.get(file) != job:
                 differences.changed.append(job)

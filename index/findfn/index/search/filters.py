@@ -1,7 +1,7 @@
 """Which units a query's `path`, `language` and `kind` filters let through."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
@@ -17,10 +17,13 @@ from findfn.parsing.unit import KIND_NAMES
 class Filters:
     """Remembers the last filters' verdict on each segment, as they seldom change between searches."""
 
-    def __init__(self, roots: Sequence[Path]) -> None:
-        self._roots = roots
+    def __init__(self, roots: Mapping[Path, str]) -> None:
+        """Each root has the name that an editor shows before its paths, if it has one."""
+        self._roots = list(roots)
         # Inner roots come first.
-        self._prefixes = sorted((os.path.join(root, "") for root in roots), reverse=True)
+        self._prefixes = sorted(
+            ((os.path.join(root, ""), name) for root, name in roots.items()), reverse=True
+        )
         self._last: object = None
         self._verdicts = WeakKeyDictionary[Segment, Mask]()
 
@@ -34,7 +37,7 @@ class Filters:
 
     def _by_file(self, view: View, query: Query) -> Iterator[Mask]:
         def paths() -> Iterator[str]:
-            return (self._path(each.file, each.version.path) for each in view.files())
+            return (p for each in view.files() for p in self._paths(each.file, each.version.path))
 
         texts = {text for group in query.paths for text in group}
         globs = {text: Glob(text.removeprefix("!"), self._roots, paths) for text in sorted(texts)}
@@ -42,21 +45,24 @@ class Filters:
         if state != self._last:
             self._last, self._verdicts = state, WeakKeyDictionary()
 
-        def passes(file: str, path: str, group: Sequence[str]) -> bool:
-            matched = [text[0] != "!" for text in group if globs[text].matches(file, path)]
+        def passes(file: str, paths: Sequence[str], group: Sequence[str]) -> bool:
+            matched = [text[0] != "!" for text in group if globs[text].matches(file, paths)]
             return all(matched) and (bool(matched) or all(text[0] == "!" for text in group))
 
         for segment in view.segments:
             if segment not in self._verdicts:
                 verdicts = [
                     all(version.language in names for names in query.languages)
-                    and all(passes(file, self._path(file, version.path), g) for g in query.paths)
+                    and all(passes(file, self._paths(file, version.path), g) for g in query.paths)
                     for file, version in zip(segment.files, segment.versions, strict=True)
                 ]
                 self._verdicts[segment] = segment.for_each_row(np.array(verdicts, bool))
             yield self._verdicts[segment]
 
-    def _path(self, file: str, stored_path: str) -> str:
-        """Globs start at the root, though a repository's paths start at its top."""
-        prefix = next(filter(file.startswith, self._prefixes), None)
-        return file[len(prefix) :].replace(os.sep, "/") if prefix else stored_path
+    def _paths(self, file: str, stored_path: str) -> list[str]:
+        """Globs start at the root or its name, though a repository's paths start at its top."""
+        for prefix, name in self._prefixes:
+            if file.startswith(prefix):
+                path = file[len(prefix) :].replace(os.sep, "/")
+                return [path, f"{name}/{path}"] if name else [path]
+        return [stored_path]

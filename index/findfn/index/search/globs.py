@@ -43,8 +43,8 @@ class Glob:
         self._places = {os.path.realpath(root / os.path.expanduser(text)) for root in roots}
         self._spec = _spec(self.lines)
 
-    def matches(self, file: str, path: str) -> bool:
-        return self._spec.match_file(path) or is_within(file, self._places)
+    def matches(self, file: str, paths: Iterable[str]) -> bool:
+        return any(map(self._spec.match_file, paths)) or is_within(file, self._places)
 
 
 def _alternatives(glob: str) -> tuple[str, ...]:

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
@@ -42,7 +42,7 @@ class Indexing(Protocol):
 class Searcher:
     def __init__(
         self,
-        roots: Sequence[Path],
+        roots: Mapping[Path, str],
         ranker: Callable[[View], Ranker],
         catalog: Catalog,
         indexing: Indexing,
