@@ -1,0 +1,1 @@
+"""What scripts/install, scripts/lock and scripts/release run."""
