@@ -1,8 +1,5 @@
 import sys
 from importlib import import_module
-from pathlib import Path
-
-sys.path[0] = str(Path(__file__).parents[1])
 
 from packager.targets import BuildError
 

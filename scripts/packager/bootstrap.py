@@ -40,12 +40,12 @@ def start(command: str) -> NoReturn:
     for name in ("PYTHONHOME", "PYTHONPATH"):
         os.environ.pop(name, None)
     try:
-        # The lock keeps up with the interpreter that it is asked for, from 3.11 on.
-        python = sys.executable if sys.version_info >= (3, 11) else ">=3.11"
+        # Given a range, uv looks for such a Python, and else downloads one.
+        python = sys.executable if sys.version_info >= (3, 11) else ">=3.11,<3.15"
         tools = ["--isolated", "--no-project", "--with-requirements", str(PACKAGER_LOCK)]
-        program = [str(CHECKOUT / "scripts" / "packager"), command, *sys.argv[1:]]
         launch = [str(uv_program()), "--system-certs", "run", "-q", "--python", python, *tools]
-        sys.exit(subprocess.call([*launch, "python", "-I", *program]))
+        program = ["python", "-m", "packager", command, *sys.argv[1:]]
+        sys.exit(subprocess.call([*launch, *program], cwd=CHECKOUT / "scripts"))
     except (BuildError, OSError) as error:
         sys.exit(f"scripts/{command}: {error}")
     except KeyboardInterrupt:

@@ -8,22 +8,29 @@ from pathlib import Path
 from packager.targets import BuildError
 
 _LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice|authors", re.IGNORECASE)
+_APACHE = "License :: OSI Approved :: Apache Software License"
 
 
 def gather(packages: Path, into: Path) -> None:
+    """Add the Python packages' licences to CPython's, which `into` already holds."""
+    # OpenSSL's is the plain Apache License. Our models need that, as do wheels that only name it.
+    apache = shutil.copy(into / "openssl" / "LICENSE.txt", into / "Apache-2.0.txt")
     for package in distributions(path=[str(packages)]):
-        files = _licence_files(package)
-        if not files:
-            print("NO LICENCE", package.name, package.metadata["License"])
-        for file in files:
-            copy = into / f"{package.name}-{package.version}" / Path(*file.parts[1:] or file.parts)
+        folder = into / f"{package.name}-{package.version}"
+        folder.mkdir()
+        for file in _licence_files(package):
+            copy = folder.joinpath(*[part for part in file.parts[1:] if part != "licenses"])
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(packages / file, copy)
+        if not any(folder.iterdir()):
+            if _APACHE not in package.metadata.get_all("Classifier", []):
+                raise BuildError(f"the wheel of {package.name} has no licence file to ship")
+            shutil.copy(apache, folder)
 
 
 def _licence_files(package: Distribution) -> list[Path]:
     return [
         Path(file)
         for file in package.files or []
-        if "licenses" in file.parts or (_LICENCE_FILE.search(file.name) and file.suffix != ".py")
+        if file.suffix != ".py" and ("licenses" in file.parts or _LICENCE_FILE.search(file.name))
     ]
