@@ -1,7 +1,6 @@
 """What the server's and the command's processes take of the machine, and how workers fail."""
 
 import os
-import resource
 import signal
 import subprocess
 from contextlib import closing
@@ -13,7 +12,11 @@ from findfn.base.pool import Pool
 from support.files import FINDFN, SHOP, eventually, function, write
 from support.index import contents, opened
 from support.stress import children
+from support.systems import linux_only
 from support.wire import wired
+
+resource = pytest.importorskip("resource")
+pytestmark = linux_only
 
 
 def test_changes_of_settings_and_folders_leak_nothing(root, tmp_path):
@@ -22,7 +25,7 @@ def test_changes_of_settings_and_folders_leak_nothing(root, tmp_path):
     write(tmp_path / "other", {"a.py": function("alpha")})
     with wired() as wire:
         wire.start(root)
-        (pid,) = children(wire.process.pid)
+        pid = wire.process.pid
 
         def use_after(changes):
             for n in changes:
@@ -97,10 +100,9 @@ def test_only_the_servers_workers_give_way_to_other_programs(root):
     assert seen == {usual}
     with wired() as wire:
         wire.start(root)
-        (server,) = children(wire.process.pid)
         # The workers that started with the server end here.
         params = {"settings": {"findfn": {"workers": 1}}}
         wire.send({"method": "workspace/didChangeConfiguration", "params": params})
         write(root, {"new.py": function("new")})
         eventually(lambda: wire.ready()["methods"], 5)
-        assert priorities(server) == {min(usual + 10, 19)}
+        assert priorities(wire.process.pid) == {min(usual + 10, 19)}

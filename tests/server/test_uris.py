@@ -1,20 +1,80 @@
-"""Windows paths, with Windows's path rules in place of this system's."""
+"""The many ways to name one file."""
 
-import ntpath
-from pathlib import PureWindowsPath
+import json
+import os
+from unicodedata import normalize
 
 import pytest
 
+from findfn.base.paths import ignores_case
 from findfn.server import uris
+from support.editor import editing, uri_of
+from support.files import function, run_findfn, write
+from support.systems import windows_only
 
 
-@pytest.mark.parametrize("drive", ["c%3A", "C:", "c:"])
-def test_a_drive_letter_survives_the_round_trip(monkeypatch, drive):
-    monkeypatch.setattr("pygls.uris.IS_WIN", True)
-    monkeypatch.setattr(uris, "Path", PureWindowsPath)
-    # Windows resolves a drive letter to upper case.
-    monkeypatch.setattr(uris, "realpath", lambda path: "C" + ntpath.normpath(path)[1:])
-    folder = f"file:///{drive}/My%20Code"
+@pytest.fixture
+def shouted(root):
+    """The root in another case, on a file system that takes it for the same."""
+    write(root, {"Src/Café.py": function("alpha"), "Src/b.py": function("beta")})
+    if not ignores_case(root):
+        pytest.skip("needs a file system that ignores case")
+    return root.with_name(root.name.upper())
+
+
+def other_spelling(folder):
+    name = "sRC/cAFÉ.PY"
+    # macOS also takes an accent that is written apart from its letter.
+    apart = folder / normalize("NFD", name)
+    return apart if apart.exists() else folder / name
+
+
+async def test_buffers_saves_and_roots_in_another_case(root, shouted):
+    file = other_spelling(shouted)
+    async with editing(root, shouted) as editor:
+        assert (await editor.ready())["files"] == 2
+        editor.open(file, function("typed"))
+        assert sorted(await editor.names("value")) == ["beta", "typed"]
+        editor.save(file, function("saved"))
+        assert sorted(await editor.names("value")) == ["beta", "saved"]
+        params = {"textDocument": {"uri": uri_of(file)}, "position": {"line": 0, "character": 0}}
+        assert [hit["name"] for hit in await editor.request("findfn/similar", params)] == ["beta"]
+
+
+def test_the_shell_takes_paths_in_another_case(root, shouted, cache):
+    def findfn(*arguments):
+        return run_findfn(root, *arguments, check=True).stdout
+
+    assert "2 embedded" in findfn("index")
+    assert "0 embedded" in findfn("index", "--root", shouted)
+    assert len(list(cache.iterdir())) == 1
+    file = other_spelling(shouted)
+    assert ": beta" in findfn("search", "--like", f"{file}:1")
+    status = json.loads(findfn("status", file, "--json"))
+    assert (status["path"], status["indexed"]) == (os.path.join("Src", "Café.py"), True)
+    assert "1 method in 1 file" in findfn("status", "--exclude", "src/B.PY")
+
+
+def test_names_that_differ_in_case_are_two_files_where_the_system_says_so(root):
+    write(root, {"a.py": "", "A.py": ""})
+    spellings = {uris.path_of(uri_of(root / name)) for name in ("a.py", "A.py")}
+    assert spellings == set(map(str, root.iterdir()))
+
+
+def test_localhost_is_this_machine(root):
+    assert uris.path_of(root.as_uri().replace("//", "//localhost", 1)) == str(root)
+
+
+@windows_only
+@pytest.mark.parametrize(
+    ("folder", "path", "back"),
+    [
+        ("file:///q%3A/My%20Code", "Q:\\My Code", "file:///q:/My%20Code"),
+        ("file:///Q:/My%20Code", "Q:\\My Code", "file:///q:/My%20Code"),
+        ("file://localhost/Code", "\\\\localhost\\code", "file://localhost/Code"),
+    ],
+)
+def test_drives_and_shares_survive_the_round_trip(folder, path, back):
     file = uris.path_of(f"{folder}/c%23/caf%C3%A9.cs")
-    assert file == "C:\\My Code\\c#\\café.cs"
-    assert uris.Folders([folder]).uri_of(file) == "file:///c:/My%20Code/c%23/caf%C3%A9.cs"
+    assert file == f"{path}\\c#\\café.cs"
+    assert uris.Folders([folder]).uri_of(file) == f"{back}/c%23/caf%C3%A9.cs"

@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import threading
 import time
 from contextlib import contextmanager
 
@@ -56,7 +57,14 @@ class Wire:
 
 @contextmanager
 def wired():
-    # `timeout` turns an answer that never comes into a failure.
-    command = ["timeout", "90", FINDFN, "serve"]
+    command = [FINDFN, "serve"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
-        yield Wire(process)
+        # This turns an answer that never comes into a failure.
+        timer = threading.Timer(90, process.kill)
+        timer.start()
+        try:
+            yield Wire(process)
+        finally:
+            process.stdin.close()
+            process.wait()
+            timer.cancel()

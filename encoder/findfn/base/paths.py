@@ -1,12 +1,16 @@
 """One spelling for each file, so that paths can be compared as strings."""
 
 import os
+import re
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import reduce
 from pathlib import Path
 from unicodedata import normalize
+
+# As in \\?\C:\code and \\?\UNC\host\share
+_LONG_FORM = re.compile(r"^\\\\\?\\(?:(UNC\\)|(?=\w:))")
 
 
 def real_path(path: str | os.PathLike[str]) -> str:
@@ -15,8 +19,11 @@ def real_path(path: str | os.PathLike[str]) -> str:
     Windows, macOS and their drives under Linux also open a file by its name in another case.
     """
     real = os.path.realpath(path)
-    # Windows has done it already, and lengthened short names such as PROGRA~1.
-    return real if sys.platform == "win32" else _as_listed(os.sep, Path(real).parts[1:])
+    if sys.platform != "win32":
+        return _as_listed(os.sep, Path(real).parts[1:])
+    # Windows has seen to all but the drive or the share, and has lengthened names such as PROGRA~1.
+    drive, rest = os.path.splitdrive(_LONG_FORM.sub(lambda found: r"\\" * bool(found[1]), real))
+    return (drive.upper() if drive.endswith(":") else drive.lower()) + (rest or os.sep)
 
 
 def below_a_root(path: Path, roots: Sequence[Path]) -> str:
@@ -26,6 +33,16 @@ def below_a_root(path: Path, roots: Sequence[Path]) -> str:
             if any(map(Path(real := real_path(start)).is_relative_to, roots)):
                 return _as_listed(real, path.relative_to(start).parts)
     return real_path(path)
+
+
+def ignores_case(folder: str | os.PathLike[str]) -> bool:
+    """Whether the names in a folder can be given in any case. An empty one is taken to be usual."""
+    with suppress(OSError):
+        names = os.listdir(folder)
+        for name in names:
+            if name.isascii() and (other := name.swapcase()) != name:
+                return other not in names and os.path.lexists(os.path.join(folder, other))
+    return sys.platform in ("win32", "darwin")
 
 
 def folded(text: str) -> str:

@@ -10,6 +10,7 @@ import queue
 import signal
 import subprocess
 import sys
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -18,18 +19,23 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from findfn.base import worker
+from findfn.base.system import spawn_options, usable_cores
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _ATTEMPTS = 3
 _ITEMS_THAT_GROW = 200
-# Signals that no parser brings on itself. Windows lacks some.
-_KILLED = {
-    -each
-    for each in signal.Signals
-    if each.name in ("SIGKILL", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGALRM")
-}
+# Ends that no parser brings on itself: these signals, or what `taskkill` leaves on Windows.
+_KILLED = (
+    {1}
+    if sys.platform == "win32"
+    else {
+        -each
+        for each in signal.Signals
+        if each.name in ("SIGKILL", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGALRM")
+    }
+)
 _early: list[subprocess.Popen[bytes]] = []
 
 
@@ -40,7 +46,7 @@ class Crash(NamedTuple):
 
 
 def default_size() -> int:
-    return min(os.cpu_count() or 1, 4)
+    return min(usable_cores(), 4)
 
 
 def start_early(preload: str) -> None:
@@ -55,7 +61,8 @@ def _spawn(preload: str, is_polite: bool) -> subprocess.Popen[bytes]:
         stdout=subprocess.PIPE,
         # Anywhere but the workspace, which an empty entry in PYTHONPATH would expose.
         cwd=Path(sys.executable).anchor,
-        env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
+        env={**os.environ, "OPENBLAS_NUM_THREADS": "1", "PYTHONIOENCODING": "utf-8"},
+        **spawn_options(is_polite),
     )
 
 
@@ -114,10 +121,10 @@ class Pool:
 
 
 class _DiedError(Exception):
-    def __init__(self, status: int, had_waited: bool) -> None:
-        self.status = status
+    def __init__(self, status: int, seconds: float, had_waited: bool) -> None:
+        self.has_timed_out = worker.has_timed_out(status, seconds)
         # What ends a worker that has waited for work may have struck before the work came.
-        self.blames_items = status == worker.TIMED_OUT or not (had_waited or status in _KILLED)
+        self.blames_items = self.has_timed_out or not (had_waited or status in _KILLED)
 
 
 class _Worker:
@@ -140,6 +147,7 @@ class _Worker:
         process = self._process = self._process or self._spawn()
         self.items += len(items)
         assert process.stdin and process.stdout
+        started = time.monotonic()
         try:
             pickle.dump((function, items), process.stdin, pickle.HIGHEST_PROTOCOL)
             process.stdin.flush()
@@ -147,7 +155,7 @@ class _Worker:
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
             status = process.wait()
             self.stop()
-            raise _DiedError(status, had_waited) from None
+            raise _DiedError(status, time.monotonic() - started, had_waited) from None
         if isinstance(result, Exception):
             raise result
         return result
@@ -167,9 +175,9 @@ def _isolate(
         try:
             return list(process.call(function, items))
         except _DiedError as death:
-            status = death.status
+            has_timed_out = death.has_timed_out
             if death.blames_items:
                 break
     if len(items) == 1:
-        return [Crash("parser timed out" if status == worker.TIMED_OUT else "parser crashed")]
+        return [Crash("parser timed out" if has_timed_out else "parser crashed")]
     return [result for item in items for result in _isolate(process, function, [item])]

@@ -7,10 +7,14 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from findfn.base.system import take_stdin
+
 
 @contextmanager
 def portable_output() -> Iterator[None]:
     """Pipes and files get UTF-8 with LF, as from git. A reader that leaves early is no error."""
+    if sys.platform == "win32" and sys.stdin and not sys.stdin.isatty():
+        sys.stdin = io.TextIOWrapper(take_stdin(), "utf-8", "replace")
     for stream in (sys.stdout, sys.stderr):
         if not isinstance(stream, io.TextIOWrapper):
             continue

@@ -1,23 +1,34 @@
 """Between the client's URIs and the index's resolved paths."""
 
+import os
+import re
 from collections.abc import Iterable
 from functools import lru_cache
-from os.path import realpath
 from pathlib import Path
 from urllib.parse import quote, unquote
 
 from pygls.uris import from_fs_path, to_fs_path
 
+from findfn.base.paths import real_path
 from findfn.parsing.formats.file_types import file_name_for, reason_to_skip
 
 _UNTITLED = "untitled:"
+# pygls takes any host for a share's, as this one is on Windows unless a drive follows.
+_THIS_HOST = re.compile(
+    r"^file://localhost/" + r"(?=\w(?::|%3A))" * (os.name == "nt"), re.IGNORECASE
+)
 _uri = lru_cache(4096)(from_fs_path)
 
 
 def path_of(uri: str) -> str | None:
     """None for a document that is not a file."""
-    path = to_fs_path(uri)
-    return realpath(path) if path and "\0" not in path else None
+    path = _spelt(uri)
+    return real_path(path) if path else None
+
+
+def _spelt(uri: str) -> str | None:
+    path = to_fs_path(_THIS_HOST.sub("file:///", uri))
+    return path if path and "\0" not in path else None
 
 
 def untitled_name(uri: str, language_id: str) -> str | None:
@@ -35,8 +46,8 @@ class Folders:
     """The workspace folders. A hit is named through the links that the client opened them by."""
 
     def __init__(self, uris: Iterable[str]) -> None:
-        opened = [Path(path) for uri in uris if (path := to_fs_path(uri))]
-        self._opened_as = {Path(realpath(path)): path for path in opened}
+        opened = [Path(path) for uri in uris if (path := _spelt(uri))]
+        self._opened_as = {Path(real_path(path)): path for path in opened}
         # Each ends with a separator, and inner folders come first.
         self._prefixes = sorted(
             (

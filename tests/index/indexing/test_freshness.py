@@ -20,11 +20,12 @@ from findfn.index.indexing.scanner import Scanner
 from findfn.index.storage.cache import version_of
 from support.files import eventually, function, git, write
 from support.index import contents, opened, search
+from support.systems import in_a_namespace, set_home
 
 
 @pytest.fixture
 def watched(root, monkeypatch):
-    monkeypatch.setenv("HOME", str(root.parent))
+    set_home(monkeypatch, root.parent)
     monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
     write(root, {"app/src/a.py": function("alpha")})
     git(root, "init")
@@ -60,10 +61,7 @@ def test_edits_renames_and_deletions(watched, root):
 
 def test_a_shortage_of_watches(tmp_path):
     """The limit is real, and holds in a user namespace that no other process shares."""
-    limit = "echo 1 >/proc/sys/user/max_inotify_watches"
-    short = ["unshare", "-Ur", "sh", "-c", f'{limit} && exec "$@"', "sh"]
-    if not shutil.which("unshare") or subprocess.run([*short, "true"]).returncode:
-        pytest.skip("needs user namespaces")
+    short = in_a_namespace("echo 1 >/proc/sys/user/max_inotify_watches")
     test = f"{__file__}::test_edits_renames_and_deletions"
     options = ["--log-cli-level=WARNING", f"--basetemp={tmp_path}/inner", "-pno:cacheprovider"]
     run = subprocess.run(

@@ -3,10 +3,12 @@
 import codecs
 import os
 import re
+import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import NamedTuple, Self
+from unicodedata import normalize
 
 from findfn.index.files.wildmatch import translate
 
@@ -95,7 +97,7 @@ class Rules(NamedTuple):
         """With stronger rules, for the paths under `folder`."""
         if not data:
             return self
-        start = len(os.fsencode(folder.rstrip(os.sep)))
+        start = len(as_git_spells(folder.rstrip(os.sep)))
         return self._replace(layers=((source, start, data), *self.layers))
 
     def plus_gitignore(self, folder: str) -> Self:
@@ -108,7 +110,7 @@ class Rules(NamedTuple):
         layers = [(source, at, _parse(data, self.ignore_case)) for source, at, data in self.layers]
         ignored = {}
         for path, is_folder in paths if layers else ():
-            key = os.fsencode(path.replace(os.sep, "/"))
+            key = as_git_spells(path)
             key = key.lower() if self.ignore_case else key
             name = key.rpartition(b"/")[2]
             extension = b"*" + name[name.rfind(b".") :] if b"." in name else name
@@ -119,6 +121,12 @@ class Rules(NamedTuple):
                         ignored[path] = source, rule
                     break
         return ignored
+
+
+def as_git_spells(path: str) -> bytes:
+    """On macOS, git composes the accents that a folder's listing may hold apart."""
+    path = normalize("NFC", path) if sys.platform == "darwin" else path
+    return os.fsencode(path.replace(os.sep, "/"))
 
 
 def read_small(file: str) -> bytes:

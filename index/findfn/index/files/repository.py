@@ -4,6 +4,7 @@ import logging
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 from bisect import bisect_left
 from collections.abc import Collection, Iterator
@@ -11,7 +12,9 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
-from findfn.index.files.ignore import Rules, read_small
+from findfn.base.paths import real_path
+from findfn.base.system import spawn_options
+from findfn.index.files.ignore import Rules, as_git_spells, read_small
 from findfn.index.files.stamps import Stamps
 
 _log = logging.getLogger(__name__)
@@ -80,13 +83,13 @@ class Repository:
         return set(map(self._path, names))
 
     def _path(self, name: bytes) -> str:
-        return os.path.normpath(os.path.join(self.top, os.fsdecode(name[:-1])))
+        return os.path.normpath(os.path.join(self.top, _decoded(name[:-1])))
 
     def _starting_with(self, path: str) -> Iterator[bytes]:
         if self._tracked is None:
             self._tracked = self._list_tracked()
         fold = bytes.lower if self.rules.ignore_case else bytes
-        prefix = fold(os.fsencode(path[len(os.path.join(self.top, "")) :].replace(os.sep, "/")))
+        prefix = fold(as_git_spells(path[len(os.path.join(self.top, "")) :]))
         for at in range(bisect_left(self._tracked, prefix, key=fold), len(self._tracked)):
             if not fold(self._tracked[at]).startswith(prefix):
                 return
@@ -112,7 +115,7 @@ class Repository:
         In its own, `git ls-files` runs the monitor that the configuration names, fetches what a
         partial clone lacks, and writes objects for a sparse index.
         """
-        with tempfile.TemporaryDirectory(prefix="findfn-") as folder:
+        with tempfile.TemporaryDirectory(prefix="findfn-", ignore_cleanup_errors=True) as folder:
             Path(folder, "objects").mkdir()
             Path(folder, "refs").mkdir()
             Path(folder, "HEAD").write_bytes(b"ref: refs/heads/main\n")
@@ -133,7 +136,7 @@ class Repository:
         fields = []
         with self._tolerating("config"):
             listing = self._git(self._folder, "config", "--list", "--show-origin", "-z")
-            fields = [os.fsdecode(field) for field in listing]
+            fields = [_decoded(field) for field in listing]
         config = {}
         for origin, entry in zip(fields[::2], fields[1::2], strict=False):
             key, has_value, value = entry.partition("\n")
@@ -153,7 +156,7 @@ class Repository:
             for name, value in os.environ.items()
             if not name.startswith("GIT_") or name.startswith("GIT_CONFIG_")
         }
-        return subprocess.run(
+        output: bytes = subprocess.run(
             [_find_git([self.top, *self._roots]), "--no-pager", f"--git-dir={folder}", *arguments],
             cwd=folder,
             env=environment | ({"GIT_INDEX_FILE": index} if index else {}),
@@ -161,7 +164,9 @@ class Repository:
             capture_output=True,
             timeout=_GIT_SECONDS,
             check=True,
-        ).stdout.split(b"\0")[:-1]
+            **spawn_options(),
+        ).stdout
+        return output.split(b"\0")[:-1]
 
     @contextmanager
     def _tolerating(self, command: str) -> Iterator[None]:
@@ -169,8 +174,13 @@ class Repository:
         try:
             yield
         except (OSError, subprocess.SubprocessError) as error:
-            said = os.fsdecode(getattr(error, "stderr", None) or b"").strip() or str(error)
+            said = _decoded(getattr(error, "stderr", None) or b"").strip() or str(error)
             _log.warning("git %s failed in %r: %r", command, self.top, said)
+
+
+def _decoded(data: bytes) -> str:
+    """On Windows, `os.fsdecode` would refuse a name that a configuration has in the code page."""
+    return data.decode(sys.getfilesystemencoding(), "surrogateescape")
 
 
 def _user_file(name: str) -> str:
@@ -181,7 +191,7 @@ def _user_file(name: str) -> str:
 def _pointed_to(file: str) -> str:
     """The folder that a `.git` or `commondir` file names."""
     line = read_small(file).partition(b"\n")[0].partition(b"\0")[0].removeprefix(b"gitdir:").strip()
-    return os.path.realpath(os.path.join(os.path.dirname(file), os.fsdecode(line))) if line else ""
+    return real_path(os.path.join(os.path.dirname(file), _decoded(line))) if line else ""
 
 
 def _find_git(workspace: Collection[str]) -> str:

@@ -7,6 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from findfn.base.paths import ignores_case
 from findfn.index.files.ignore import Rule, Rules
 from findfn.index.files.repository import Repository
 from findfn.index.files.stamps import Stamps
@@ -90,7 +91,8 @@ class Scopes:
                 if scope := self._descend(down):
                     return scope.plus_gitignore(root)
                 break
-        scope = Scope().plus_gitignore(root)
+        # As `git init` would have it here.
+        scope = Scope(Rules(ignores_case(root))).plus_gitignore(root)
         return Scope() if _shuts_out(scope, root) else scope
 
     def _descend(self, down: list[str]) -> Scope | None:

@@ -1,11 +1,16 @@
 """Which files belong in the index."""
 
+import errno
+import math
 import os
 import re
+import sys
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from findfn.base.paths import ignores_case
+from findfn.base.system import is_link
 from findfn.index.files.ignore import Rule, Rules
 from findfn.index.files.scope import Scope, Scopes
 from findfn.index.files.stamps import Stamp, stamp_of
@@ -15,6 +20,8 @@ _NEVER = frozenset({".git", ".hg", ".svn", ".jj", "node_modules", "__pycache__"}
 _UNDECODED = re.compile("[\ud800-\udfff]")
 _ENVIRONMENT_MARKERS = frozenset({"pyvenv.cfg", "conda-meta"})
 _BARE_REPOSITORY = frozenset({"HEAD", "objects", "refs"})
+# Unless long paths are enabled, Windows says that longer ones do not exist.
+_LONGEST_PATH = 255 if sys.platform == "win32" else math.inf
 # A change to one of these alters what belongs in the index from its folder down.
 RULE_FILES = frozenset({".gitignore", ".git", *_ENVIRONMENT_MARKERS})
 
@@ -30,13 +37,21 @@ class Listing:
     # The `.gitignore` files that were read.
     consulted: list[str] = field(default_factory=list)
 
+    def note_failure(self, path: str, error: OSError) -> None:
+        is_missing = isinstance(error, FileNotFoundError | NotADirectoryError)
+        if error.errno == errno.ENAMETOOLONG or (is_missing and len(path) > _LONGEST_PATH):
+            self.skipped[path] = "path too long"
+        elif not is_missing:
+            self.skipped[path] = "unreadable"
+
 
 def is_within(path: str, folders: Collection[str]) -> bool:
     """Whether `path` is one of `folders`, or lies under one."""
     while path not in folders:
-        path, before = path.rpartition(os.sep)[0], path
-        if path == before or not path:
-            return False
+        path, separator, _ = path.rpartition(os.sep)
+        # The top of a drive or a share ends with a separator.
+        if not separator or path + separator in folders:
+            return bool(separator)
     return True
 
 
@@ -54,7 +69,8 @@ class Tree:
         self._root = str(root.absolute())
         self._start = len(os.path.join(self._root, ""))
         self._roots = {self._root, *map(str, roots)}
-        self._excluded = Rules().plus("", self._root, "\n".join(exclude).encode(errors="replace"))
+        globs = "\n".join(exclude).encode(errors="replace")
+        self._excluded = Rules(bool(globs) and ignores_case(root)).plus("", self._root, globs)
         self.scopes = Scopes(root.absolute(), self._roots)
 
     def walk(
@@ -78,7 +94,8 @@ class Tree:
                 continue
             scope, entries = entered
             paths = [
-                (entry.path, entry.is_dir(follow_symlinks=False)) for entry in entries.values()
+                (entry.path, entry.is_dir(follow_symlinks=False) and not is_link(entry))
+                for entry in entries.values()
             ]
             paths += [(f, False) for f in unsaved if os.path.dirname(f) == folder]
             if only is not None and not is_within(folder, only):
@@ -107,8 +124,7 @@ class Tree:
             with os.scandir(folder) as found:
                 entries = {entry.name: entry for entry in found}
         except OSError as error:
-            if isinstance(error, PermissionError):
-                listing.skipped[folder] = "unreadable"
+            listing.note_failure(folder, error)
             return None
         scope = outer
         if folder != self._root:
@@ -144,7 +160,7 @@ class Tree:
 
     def _add_file(self, path: str, entry: os.DirEntry[str] | None, listing: Listing) -> None:
         if entry and not entry.is_file(follow_symlinks=False):
-            if entry.is_symlink():
+            if is_link(entry):
                 listing.skipped[path] = "link"
             else:
                 listing.left_out[path] = "not a regular file"
@@ -155,8 +171,7 @@ class Tree:
             try:
                 listing.files[path] = stamp_of(os.lstat(path))
             except OSError as error:
-                if isinstance(error, PermissionError):
-                    listing.skipped[path] = "unreadable"
+                listing.note_failure(path, error)
         else:
             listing.files[path] = ()
 

@@ -11,6 +11,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from findfn.index.files.polling import Chore, across_wsl, can_read
 from findfn.index.files.stamps import Stamps
 from findfn.index.files.walk import RULE_FILES, is_within
 
@@ -22,8 +23,8 @@ _log = logging.getLogger(__name__)
 # inotify takes one watch for each folder, so there only the indexed folders are watched.
 # Other systems watch a whole tree at once.
 _EACH_FOLDER = sys.platform == "linux"
-# The system drops events in a flood, without a word from watchfiles.
-_FLOOD = 2000
+# The system drops events in a flood, without a word from watchfiles. Windows holds 16 kB of them.
+_FLOOD = 100 if sys.platform == "win32" else 2000
 _POLL_SECONDS = 1.0
 # Setting watches holds up every thread, so the first answers go before it.
 _FIRST_PAUSE_SECONDS = 0.2
@@ -57,7 +58,8 @@ class Watcher:
         self._watched: frozenset[str] = frozenset()
         self._inodes: dict[str, tuple[int, int] | None] = {}
         self._events: Generator[set[tuple[Change, str]], None, None] | None = None
-        self._scan_seconds = self._next_poll = 0.0
+        self._scan_seconds = self._next_poll = self._last_rescan = 0.0
+        self._unheard = across_wsl(self._roots)
         self._last_change = time.monotonic()
         self._first_scan: tuple[frozenset[str], Iterable[str], float] | None = None
         self._stop = threading.Event()
@@ -69,8 +71,17 @@ class Watcher:
         self._wanted = frozenset(watchlist.folders if _EACH_FOLDER else self._roots)
         self._scan_seconds = scan_seconds
 
-    def start(self, files: Iterable[str], read_since: float) -> None:
+    def start(
+        self, files: Iterable[str], read_since: float, unreadable: Callable[[], Iterable[str]]
+    ) -> None:
         """After the first scan, with the files that it looked at."""
+
+        def retry() -> None:
+            # No event tells that a lock was lifted.
+            if freed := list(filter(can_read, unreadable())):
+                self._report(freed)
+
+        self._retry = Chore(retry, _POLL_SECONDS / 2)
         self._first_scan = (self._wanted, files, read_since)
         self._thread.start()
 
@@ -83,6 +94,7 @@ class Watcher:
         retry_at = 0.0
         self._stop.wait(_FIRST_PAUSE_SECONDS)
         while not self._stop.is_set():
+            self._retry()
             if time.monotonic() >= retry_at:
                 try:
                     self._step()
@@ -97,8 +109,12 @@ class Watcher:
                     self._release()
                     self._first_scan = None
             self._report(self._roots)
-            self._stop.wait(max(_POLL_SECONDS, 4 * self._scan_seconds))
+            self._stop.wait(self._rescan_seconds)
         self._release()
+
+    @property
+    def _rescan_seconds(self) -> float:
+        return max(_POLL_SECONDS, 4 * self._scan_seconds)
 
     def _step(self) -> None:
         if time.monotonic() >= self._next_poll:
@@ -120,6 +136,9 @@ class Watcher:
         self._next_poll = time.monotonic() + _POLL_SECONDS / 2
         if changed := self._list.sources.changed():
             self._report(changed)
+        if self._unheard and time.monotonic() >= self._last_rescan + self._rescan_seconds:
+            self._last_rescan = time.monotonic()
+            self._report(self._unheard)
         for root in self._roots:
             # No event tells that a folder above the root was moved, or a drive mounted.
             inode = _inode(root)
@@ -140,9 +159,8 @@ class Watcher:
             stop_event=self._stop,
             rust_timeout=1,
             yield_on_timeout=True,
-            # Under WSL watchfiles polls by default, which only Windows's drives need.
-            force_polling=None if any(root.startswith("/mnt/") for root in self._roots) else False,
-            poll_delay_ms=int(1000 * _POLL_SECONDS),
+            # Under WSL, watchfiles would poll every drive, by whole seconds of mtime.
+            force_polling=False,
             recursive=not _EACH_FOLDER,
             # True would swallow every error, a shortage of watches too.
             ignore_permission_denied=False,
@@ -177,6 +195,9 @@ class Watcher:
             self._report(paths)
 
     def _matters(self, kind: str, path: str) -> bool:
+        # Windows says so of the folder around each change, which would have all of it scanned.
+        if sys.platform == "win32" and kind == "modified" and os.path.isdir(path):
+            return False
         folder, name = os.path.split(path)
         return name in RULE_FILES or not is_within(
             path if kind == "modified" else folder, self._list.quiet

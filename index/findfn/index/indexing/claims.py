@@ -26,11 +26,12 @@ class Claims:
         files: set[str] = set()
         for own in self._own:
             for claim in set(own.parent.glob("claim-*")) - {own}:
-                with suppress(OSError):
+                # A list that is still being written may end within a character.
+                with suppress(OSError, UnicodeError):
                     if abs(time.time() - claim.stat().st_mtime) < _FRESH_SECONDS:
                         files.update(os.fsdecode(claim.read_bytes()).split("\0"))
                     else:
-                        claim.unlink()
+                        delete([claim])
         return files
 
     def hold(self, files: set[str]) -> None:

@@ -13,6 +13,7 @@ from findfn.base.memory import release_memory
 from findfn.base.pool import Crash, Pool
 from findfn.index.building.entry import run_jobs
 from findfn.index.building.jobs import Job, Outcome, Recipe
+from findfn.index.files.polling import can_read
 from findfn.index.files.watcher import Watcher
 from findfn.index.indexing.backlog import Backlog
 from findfn.index.indexing.claims import Claims
@@ -56,7 +57,8 @@ class Indexer:
         self.embedded = self.scans = 0
         # Files whose known changes are not yet in the catalog.
         self.unfinished: set[str] = set()
-        # When each was announced. One that is rewritten without pause is never finished.
+        # When each was announced. One that is rewritten without pause is never finished. The clock
+        # is `perf_counter`, as on Windows `monotonic` may stand still for 16 ms.
         self._awaited: dict[str, float] = {}
         self._stores = {store.base: store for store in stores}
         self._scanner, self._recipe, self._pool, self._inbox = scanner, recipe, pool, inbox
@@ -107,14 +109,15 @@ class Indexer:
         self._inbox.mark_scanned()
         self._submit()
         if self._watcher:
-            self._watcher.start([*self._scanner.seen, *found.consulted], started)
+            files = [*self._scanner.seen, *found.consulted]
+            self._watcher.start(files, started, self._catalog.unreadable)
 
     def _scan(self, news: News) -> Differences:
-        work_before = time.thread_time()
+        started = time.perf_counter()
         differences = self._scanner.scan(news)
         self.scans += 1
         if self._watcher:
-            self._watcher.follow(self._scanner.watchlist, time.thread_time() - work_before)
+            self._watcher.follow(self._scanner.watchlist, time.perf_counter() - started)
         return differences
 
     def _apply(self, differences: Differences, announced: Collection[str] = ()) -> None:
@@ -135,7 +138,7 @@ class Indexer:
         self._queue.add(jobs + doubtful)
         self.unfinished.update(job.file for job in jobs)
         self.unfinished.update(job.file for job in doubtful if job.file in announced)
-        self._awaited |= dict.fromkeys(self.unfinished.intersection(announced), time.monotonic())
+        self._awaited |= dict.fromkeys(self.unfinished.intersection(announced), time.perf_counter())
 
     def _finish(self, files: Collection[str]) -> None:
         self._queue.discard(files)
@@ -152,6 +155,10 @@ class Indexer:
             for file, copy in store.copies(files)
             if (job := seen.get(file)) and job.is_answered_by(copy.version)
         }
+        # A file that was locked has the same stamp once it is free.
+        for file in [f for f, copy in copies.items() if copy.version.skipped == "unreadable"]:
+            if can_read(file):
+                del copies[file]
         self._catalog.update(copies)
         return copies
 
@@ -181,7 +188,7 @@ class Indexer:
             sources = [s.source for store in self._stores.values() for s in store.segments()]
             recipe = self._recipe._replace(segments={s.path: s.stamp for s in sources if s})
             future = self._pool.submit(partial(run_jobs, recipe), list(map(self._with_past, jobs)))
-            self._running[future] = _Batch(jobs, time.monotonic())
+            self._running[future] = _Batch(jobs, time.perf_counter())
             future.add_done_callback(lambda _: self._inbox.wake())
         self._claims.hold(busy)
 
@@ -195,7 +202,7 @@ class Indexer:
     def _collect(self) -> None:
         for future in [future for future in self._running if future.done()]:
             jobs, submitted = self._running.pop(future)
-            self._queue.learn(jobs, time.monotonic() - submitted)
+            self._queue.learn(jobs, time.perf_counter() - submitted)
             kept: dict[Segment, Segment] = {}
             copies, done = {}, []
             for job, outcome in zip(jobs, future.result(), strict=True):

@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 from xxhash import xxh3_64, xxh3_64_hexdigest
 
 from findfn.base.drafts import drafted
+from findfn.base.system import open_shared, unlink_shared
 
 Arrays = Mapping[str, NDArray[Any]]
 
@@ -31,7 +32,7 @@ class ArrayFile:
     def __init__(self, path: Path, known_stamp: tuple[int, int] | None = None) -> None:
         """A file that another process has checked, and that still has its stamp, is not read."""
         self.path = path
-        self._descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+        self._descriptor = open_shared(path)
         finalize(self, os.close, self._descriptor)
         self.stamp = self._stamp()
         data = mmap.mmap(self._descriptor, 0, access=mmap.ACCESS_READ) if self.stamp[0] else None
@@ -86,7 +87,7 @@ def open_arrays(path: Path) -> ArrayFile | None:
 
 
 def delete(paths: Iterable[Path]) -> None:
-    # Windows keeps a file that any process has mapped. The next clean-up tries again.
+    # On Windows, another program may hold one. The next clean-up tries again.
     for path in paths:
         with suppress(OSError):
-            path.unlink()
+            unlink_shared(path)

@@ -21,6 +21,7 @@ class Catalog:
         self._lock = threading.RLock()
         self._copies: dict[str, Copy] = {}
         self._skipped: dict[str, str] = {}
+        self._unreadable: set[str] = set()
         # For each segment: which of its files are live, and which were compiled from another.
         self._marks: dict[Segment, tuple[Mask, Mask]] = {}
         self._parts: dict[Segment, Part] = {}
@@ -31,6 +32,10 @@ class Catalog:
     def files(self) -> list[str]:
         with self._lock:
             return list(self._copies.keys() | self._skipped.keys())
+
+    def unreadable(self) -> list[str]:
+        with self._lock:
+            return list(self._unreadable)
 
     def copy_of(self, file: str) -> Copy | None:
         return self._copies.get(file)
@@ -72,6 +77,8 @@ class Catalog:
             self._skipped.update(
                 (f, why) for f, copy in copies.items() if (why := copy.version.skipped)
             )
+            self._unreadable -= changed
+            self._unreadable.update(f for f in changed if self._skipped.get(f) == "unreadable")
             touched = set()
             for file in self._copies.keys() & changed:
                 segment, index = self._copies.pop(file)

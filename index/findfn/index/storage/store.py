@@ -5,6 +5,7 @@ processes need no agreement, and any of them may be killed or suspended.
 """
 
 import os
+import time
 from collections.abc import Iterable, Set
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -16,6 +17,7 @@ from findfn.index.storage.segment import Copy, Segment
 
 # A segment's name starts with what it holds: files, or only vectors that left their files.
 FILES, EDITED, REPLACED = "files", "edited", "replaced"
+_PAUSES = (0, 0.02, 0.1, 0.5)
 
 
 class Store:
@@ -65,8 +67,9 @@ class Store:
 
     def write(self, segment: Segment, prefix: str = FILES) -> ArrayFile:
         problem = None
-        # The folder may be deleted or tidied at any moment.
-        for _ in range(3):
+        # The folder may be deleted or tidied at any moment, and a virus scanner may hold a draft.
+        for pause in _PAUSES:
+            time.sleep(pause)
             try:
                 return ArrayFile(write_arrays(self.folder, prefix, segment.arrays()))
             except OSError as error:
