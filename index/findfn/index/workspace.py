@@ -13,6 +13,7 @@ import numpy as np
 from findfn.base.errors import FindfnError
 from findfn.encoder.folder import BUNDLED, ModelError
 from findfn.encoder.reranker import bundled_reranker
+from findfn.index.excerpts import Excerpts
 from findfn.index.files.explain import why_empty, why_left_out
 from findfn.index.files.walk import is_within, walk
 from findfn.index.files.watcher import Watcher
@@ -83,6 +84,10 @@ class Workspace:
         self, file: str, line: int, column: int | None, unit: ColumnUnit, query: Query
     ) -> list[Hit]:
         return self._listed(lambda: self.searcher().similar(file, line, column, unit, query))
+
+    def excerpts(self, query: Query) -> Excerpts:
+        """Gives the source of the hits that were just found for this query."""
+        return Excerpts(self.view(), self.inbox.buffers, query.subject)
 
     def wait_until_ready(self, seconds: float | None = None, with_graph: bool = False) -> bool:
         """False if the time ran out. Raises the error that stopped indexing, if one did."""

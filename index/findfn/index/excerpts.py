@@ -1,0 +1,166 @@
+"""The source of hits, as it may be shown: masked, printable, and within a budget."""
+
+import json
+import os
+import stat
+from collections.abc import Iterator, Mapping, Sequence, Set
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from xxhash import xxh3_128_digest
+
+from findfn.base.logs import printable
+from findfn.index.hit import Hit
+from findfn.index.storage.contents import Details
+from findfn.index.storage.terms import word_term
+from findfn.index.storage.view import IndexedFile, View
+from findfn.parsing.unit import Position
+from findfn.parsing.words import content_words
+
+_CUT = "…"
+# How much of a unit is read for the query's words.
+_MOST_ROWS_READ, _MOST_COLUMNS_READ = 500, 10_000
+
+
+class Budget(NamedTuple):
+    # How many lines that are not blank. With None: any number, and the blank ones too.
+    lines: int | None = 5
+    characters: int = 2000
+    # A longer line is cut.
+    width: int = 200
+
+
+BEST_LINES = Budget()
+
+
+class Line(NamedTuple):
+    # Zero-based. In a notebook, it counts within the cell.
+    number: int
+    # Tabs are the only control characters.
+    text: str
+    # Where the query's words start and end in `text`.
+    marks: list[tuple[int, int]]
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    # In order, with gaps where the unit did not fit.
+    lines: list[Line]
+    # The numbers of all the unit's lines, and of the one that matches best.
+    rows: range
+    best: int
+    # Whether nothing but blank lines was left out.
+    is_whole: bool
+    # All the unit's lines, for a highlighter to read. They are not printable.
+    context: Sequence[str]
+
+
+class Excerpts:
+    """For the hits of one answer. Each file is read once."""
+
+    def __init__(self, view: View, buffers: Mapping[str, str], query: str) -> None:
+        self._view, self._buffers = view, buffers
+        self._terms = set(map(word_term, content_words(query)))
+        self._read = cache(self._read_file)
+
+    def of(self, hit: Hit, budget: Budget = BEST_LINES) -> Excerpt | None:
+        """None if the file has changed since the hit was found, or cannot be read."""
+        lines, units = self._read(hit.file)
+        if hit.unit not in units:
+            return None
+        source, first, name = _source(lines, hit.unit, budget.width)
+        if hit.match_line is not None:
+            best = min(hit.match_line - hit.unit.range.start.line, len(source) - 1)
+        else:
+            counts = [len(self._terms_in(text)) for text in source[:_MOST_ROWS_READ]]
+            best = counts.index(max(counts)) if any(counts[name + 1 :]) else name
+        rows = [row for row, text in enumerate(source) if not budget.lines or text.strip()]
+        # The best line and the name, then the lines around the best, with more after than before.
+        rows.sort(key=lambda row: (row not in (name, best), max(row - best, 2 * (best - row))))
+        shown, left = [], budget.characters
+        for row in rows[: budget.lines]:
+            text = self._cut(source[row], min(budget.width, budget.characters))
+            if (left := left - len(text) - 1) < -1:
+                break
+            text = "\t".join(map(printable, text.split("\t")))
+            shown.append(Line(first + row, text, list(_marks(text, self._terms))))
+        is_whole = len(shown) == len(rows) and all(
+            len(line.text) == len(source[line.number - first]) for line in shown
+        )
+        numbers = range(first, first + len(source))
+        return Excerpt(sorted(shown), numbers, first + best, is_whole, source)
+
+    def _terms_in(self, text: str) -> set[int]:
+        return self._terms.intersection(map(word_term, content_words(text[:_MOST_COLUMNS_READ])))
+
+    def _cut(self, text: str, width: int) -> str:
+        """A long line keeps the stretch that has most of the query's words."""
+        if len(text) <= width:
+            return text
+        starts = range(0, min(len(text), _MOST_COLUMNS_READ), width // 2 + 1)
+        start = max(starts, key=lambda at: len(self._terms_in(text[at : at + width - 1])))
+        text = _CUT * bool(start) + text[start : start + width + 1]
+        return text if len(text) <= width else text[: width - 1] + _CUT
+
+    def _read_file(self, file: str) -> tuple[list[str], set[Details]]:
+        """Its lines and its units, if it still has the bytes that were indexed."""
+        # Imported here to keep the parsers out of start-up.
+        from findfn.parsing.files import readable_text
+
+        if entry := self._view.file(file):
+            text = self._buffers.get(file) if entry.is_buffer else None
+            data = _bytes_of(entry) if text is None else text.encode(errors="replace")
+            if xxh3_128_digest(data) == entry.version.digest:
+                lines = readable_text(PurePosixPath(entry.version.path), data).split("\n")
+                return lines, set(map(self._view.details, entry.ids))
+        return [], set()
+
+
+def _bytes_of(entry: IndexedFile) -> bytes:
+    """Empty if a link, a pipe or a file of another size has taken its place."""
+    with suppress(OSError):
+        status = os.lstat(entry.file)
+        is_plain = stat.S_ISREG(status.st_mode) and os.path.realpath(entry.file) == entry.file
+        if is_plain and status.st_size == entry.version.stamp[0]:
+            return Path(entry.file).read_bytes()
+    return b""
+
+
+def _source(lines: list[str], unit: Details, width: int) -> tuple[list[str], int, int]:
+    """The unit's lines, the number of the first, and which of them has the name."""
+    (start, end), name = unit.range, unit.name_range.start
+    before = lines[start.line][: start.utf32]
+    if unit.cell:
+        # A cell's lines are whole lines, and this one starts where its indentation does.
+        indent = before[len(before.rstrip(" ")) :]
+        row = _in_cell(lines, start, name).count("\n")
+        return (indent + _in_cell(lines, start, end)).split("\n"), unit.cell[1] - row, row
+    source = lines[start.line : end.line + 1]
+    # Other units may share a long line.
+    if len(source[-1]) - end.utf32 > width // 2:
+        source[-1] = source[-1][: end.utf32] + _CUT
+    if len(before.lstrip()) > width // 2:
+        source[0] = _CUT + source[0][start.utf32 :]
+    return source, start.line, name.line - start.line
+
+
+def _in_cell(lines: list[str], start: Position, end: Position) -> str:
+    """Between two places of a notebook. Each lies inside one of the JSON strings of a cell."""
+    raw = lines[start.line : end.line + 1] or [""]
+    raw[-1] = raw[-1][: end.utf32]
+    raw[0] = raw[0][start.utf32 :]
+    text = "".join(json.loads('["{}"]'.format("\n".join(raw)), strict=False))
+    # JSON can hold half of a surrogate pair.
+    return text.encode(errors="replace").decode().replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _marks(text: str, terms: Set[int]) -> Iterator[tuple[int, int]]:
+    lowered, end = text.lower(), 0
+    for word in content_words(text) if terms and len(lowered) == len(text) else ():
+        if (start := lowered.find(word, end)) >= 0:
+            end = start + len(word)
+            if word_term(word) in terms:
+                yield start, end
