@@ -35,7 +35,8 @@ async def test_buffers_saves_and_roots_in_another_case(root, shouted):
         assert (await editor.ready())["files"] == 2
         editor.open(file, function("typed"))
         assert sorted(await editor.names("value")) == ["beta", "typed"]
-        editor.save(file, function("saved"))
+        write(root, {"Src/Café.py": function("saved")})
+        editor.save(file)
         assert sorted(await editor.names("value")) == ["beta", "saved"]
         params = {"textDocument": {"uri": uri_of(file)}, "position": {"line": 0, "character": 0}}
         assert [hit["name"] for hit in await editor.request("findfn/similar", params)] == ["beta"]
