@@ -11,6 +11,8 @@ from unicodedata import normalize
 
 # As in \\?\C:\code and \\?\UNC\host\share
 _LONG_FORM = re.compile(r"^\\\\\?\\(?:(UNC\\)|(?=\w:))")
+# As in \\host\c$ and \\wsl.localhost\Debian
+_DISK_SHARE = re.compile(r".*\\\w\$$|\\\\wsl(?:\$|\.localhost)\\", re.IGNORECASE)
 
 
 def real_path(path: str | os.PathLike[str]) -> str:
@@ -33,6 +35,12 @@ def below_a_root(path: Path, roots: Sequence[Path]) -> str:
             if any(map(Path(real := real_path(start)).is_relative_to, roots)):
                 return _as_listed(real, path.relative_to(start).parts)
     return real_path(path)
+
+
+def is_whole_disk(folder: Path) -> bool:
+    """The top of a share has no parent either, but is most often one folder of its host."""
+    is_share = folder.drive.startswith("\\\\") and not _DISK_SHARE.match(folder.drive)
+    return folder == folder.parent and not is_share
 
 
 def ignores_case(folder: str | os.PathLike[str]) -> bool:
