@@ -31,6 +31,17 @@ def test_exit_without_shutdown_ends_with_status_1(root, is_started):
         assert wire.process.wait() == 1
 
 
+def test_the_capabilities_list_values_that_the_filter_words_take(root):
+    with wired() as wire:
+        answer = wire.ask("initialize", {"rootUri": root.as_uri(), "capabilities": {}})
+        filters = answer["result"]["capabilities"]["experimental"]["findfnFilters"]
+        assert filters["kind"] == ["method", "type", "value", "block"]
+        assert {"python", "rust", "yaml"} < set(filters["lang"])
+        wire.send({"method": "initialized", "params": {}})
+        words = " ".join(f"{key}:{value}" for key in filters for value in filters[key])
+        assert wire.ask("findfn/search", {"query": f"anything {words}"})["result"] == []
+
+
 def test_messages_out_of_turn_are_refused(root):
     write(root, SHOP)
     with wired() as wire:

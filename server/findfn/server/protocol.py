@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+from collections.abc import Generator
 from typing import Any
 
 from lsprotocol import types
@@ -12,6 +13,9 @@ from pygls.protocol import (
     LanguageServerProtocol,
     lsp_method,
 )
+
+from findfn.parsing.formats.file_types import type_names
+from findfn.parsing.unit import KIND_NAMES
 
 
 class FindfnProtocol(LanguageServerProtocol):
@@ -52,6 +56,16 @@ class FindfnProtocol(LanguageServerProtocol):
     def refuse(self, request_id: Any, error: JsonRpcException) -> None:
         # Not `_send_response`, which leaves out an id that is null.
         self._send_data({"jsonrpc": "2.0", "id": request_id, "error": error.to_response_error()})
+
+    @lsp_method(types.INITIALIZE)
+    def lsp_initialize(
+        self, params: types.InitializeParams
+    ) -> Generator[Any, Any, types.InitializeResult]:
+        result: types.InitializeResult = yield from super().lsp_initialize(params)
+        # For clients that complete a query's filter words.
+        filters = {"kind": list(KIND_NAMES), "lang": sorted(type_names())}
+        result.capabilities.experimental = {"findfnFilters": filters}
+        return result
 
     @lsp_method(types.SHUTDOWN)
     async def lsp_shutdown(self, *arguments: Any) -> None:  # type: ignore[override]
