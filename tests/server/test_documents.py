@@ -6,6 +6,7 @@ from pygls.exceptions import JsonRpcException
 
 from support.editor import editing
 from support.files import SHOP, function, write
+from support.systems import set_home
 
 DRAFT = "untitled:Untitled-1"
 
@@ -52,7 +53,7 @@ async def test_foreign_large_and_secret_documents_are_not_searched(root, has_fol
             editor.open(f"{scheme}:{root}/a.py", text, "python")
         editor.open(DRAFT, text * 100, "python")
         editor.open(root / "large.py", text * 100, "python")
-        for secret in (root / ".env", root / ".npmrc", f"untitled:{root}/.env"):
+        for secret in (root / ".env", root / ".npmrc", f"untitled:{root.as_posix()}/.env"):
             editor.open(secret, "HIDDEN=hunter2\n", "shellscript")
         editor.open(root / "plain.py", function("shown"), "python")
         await editor.ready()
@@ -72,7 +73,7 @@ async def test_foreign_large_and_secret_documents_are_not_searched(root, has_fol
 )
 async def test_an_empty_index_says_why(root, tmp_path, monkeypatch, place, cause, warns):
     write(root, {".gitignore": "", "src/.gitignore": "*", "src/a.py": function("alpha")})
-    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    set_home(monkeypatch, tmp_path / "home")
     roots = [place if ":" in place else tmp_path / place] if place else []
     async with editing(*roots) as editor:
         status = await editor.ready()

@@ -9,6 +9,7 @@ from pygls.exceptions import JsonRpcException
 from findfn.encoder.folder import BUNDLED
 from support.editor import editing, folder
 from support.files import SHOP, function, run_findfn, write
+from support.systems import set_home
 
 UNZIP = """
 def unpack(archive, target):
@@ -174,7 +175,7 @@ async def test_a_bad_model_is_an_error_until_it_is_replaced(root, tmp_path, file
 @pytest.mark.parametrize("opens_home", [True, False])
 async def test_a_home_folder_or_a_lone_file_starts_no_crawl(root, monkeypatch, opens_home):
     write(root, SHOP)
-    monkeypatch.setenv("HOME", str(root))
+    set_home(monkeypatch, root)
     async with editing(*[root] * opens_home) as editor:
         editor.open(root / "auth/passwords.py")
         assert (await editor.ready())["files"] == 1

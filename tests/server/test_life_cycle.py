@@ -7,6 +7,7 @@ import pytest
 
 from findfn.encoder.folder import BUNDLED
 from support.files import SHOP, eventually, function, write
+from support.systems import posix_only
 from support.wire import wired
 
 CAN_BE_ASKED = {"workspace": {"configuration": True}}
@@ -72,6 +73,7 @@ def test_messages_out_of_turn_are_refused(root):
         assert wire.process.wait() == 0
 
 
+@posix_only
 def test_a_cancelled_command_does_not_run(root, tmp_path):
     # The search waits for this pipe, and then fails. A `reindex` would load the model again.
     model = shutil.copytree(BUNDLED, tmp_path / "model")

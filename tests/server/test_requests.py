@@ -12,6 +12,7 @@ from pygls.exceptions import JsonRpcException
 from findfn.encoder.folder import BUNDLED
 from support.editor import editing
 from support.files import SHOP, function, write
+from support.systems import WINDOWS, posix_only
 
 START = {"line": 0, "character": 0}
 XML = """
@@ -124,10 +125,14 @@ async def test_columns_are_in_the_clients_encoding(root, encoding, column):
 
 
 async def test_odd_paths_and_linked_roots_come_back_as_the_client_names_them(root, tmp_path):
-    name = "my dir/c# é %41;x?.py"
+    name = f"my dir/c# é %41;x{'?' * (not WINDOWS)}.py"
     write(root, {name: function("alpha")})
     link = tmp_path / "link #1"
-    link.symlink_to(root)
+    if WINDOWS:
+        # Links need a privilege there, but another case is another name too.
+        link = root.with_name(root.name.upper())
+    else:
+        link.symlink_to(root)
     async with editing(link) as editor:
         await editor.ready()
         assert (await editor.search("alpha"))[0]["uri"] == (link / name).as_uri()
@@ -200,6 +205,7 @@ async def test_a_bad_request_names_its_cause_and_the_server_carries_on(root):
         assert (await editor.names("hash a password"))[0] == "hash_password"
 
 
+@posix_only
 async def test_a_cancelled_search_is_answered_as_cancelled(root, tmp_path):
     # Searches wait for the model, which cannot load until the test writes to this pipe.
     model = shutil.copytree(BUNDLED, tmp_path / "model")

@@ -68,14 +68,14 @@ def test_localhost_is_this_machine(root):
 
 @windows_only
 @pytest.mark.parametrize(
-    ("folder", "path", "back"),
+    ("folder", "path"),
     [
-        ("file:///q%3A/My%20Code", "Q:\\My Code", "file:///q:/My%20Code"),
-        ("file:///Q:/My%20Code", "Q:\\My Code", "file:///q:/My%20Code"),
-        ("file://localhost/Code", "\\\\localhost\\code", "file://localhost/Code"),
+        ("file:///q%3A/My%20Code", "Q:\\My Code"),
+        ("file:///Q:/My%20Code", "Q:\\My Code"),
+        ("file://localhost/Code", "\\\\localhost\\code"),
     ],
 )
-def test_drives_and_shares_survive_the_round_trip(folder, path, back):
+def test_drives_and_shares_survive_the_round_trip(folder, path):
     file = uris.path_of(f"{folder}/c%23/caf%C3%A9.cs")
     assert file == f"{path}\\c#\\café.cs"
-    assert uris.Folders([folder]).uri_of(file) == f"{back}/c%23/caf%C3%A9.cs"
+    assert uris.Folders([folder]).uri_of(file) == f"{folder}/c%23/caf%C3%A9.cs"

@@ -7,7 +7,11 @@ import time
 from pathlib import Path
 from textwrap import dedent
 
-FINDFN = str(Path(sys.executable).with_name("findfn"))
+import pytest
+
+from support.systems import WINDOWS
+
+FINDFN = str(Path(sys.executable).with_name("findfn.exe" if WINDOWS else "findfn"))
 
 SHOP = {
     "mail.py": '''
@@ -46,14 +50,26 @@ def function(name):
 
 def git(root, *arguments):
     command = ["git", "-c", "user.name=test", "-c", "user.email=test@example.com", *arguments]
-    return subprocess.run(command, cwd=root, capture_output=True, text=True, check=True).stdout
+    return subprocess.run(
+        command, cwd=root, capture_output=True, encoding="utf-8", check=True
+    ).stdout
 
 
 def run_findfn(root, *arguments, as_user=False, **options):
+    if as_user and WINDOWS:
+        pytest.skip("needs POSIX permissions")
     # Root reads and writes anything, unless it gives up that power.
     drop = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] * (as_user and os.geteuid() == 0)
     command = [*drop, FINDFN, *map(str, arguments)]
-    return subprocess.run(command, cwd=root, capture_output=True, text=True, **options)
+    result = subprocess.run(command, cwd=root, capture_output=True, encoding="utf-8", **options)
+    if WINDOWS:
+        result.stdout, result.stderr = map(_with_slashes, (result.stdout, result.stderr))
+    return result
+
+
+def _with_slashes(output):
+    """So that a test need spell a path only one way."""
+    return output.replace("\\\\" if output.startswith(("[", "{")) else "\\", "/")
 
 
 def eventually(observe, expected, seconds=30):

@@ -42,7 +42,7 @@ def check_search(root, files, text, expected, **params):
     write(root, files)
     with opened(root) as workspace:
         hits = search(workspace, text, **params)
-    found = [f"{hit.file.removeprefix(f'{root}/')}:{hit.unit.name}" for hit in hits]
+    found = [f"{Path(hit.file).relative_to(root).as_posix()}:{hit.unit.name}" for hit in hits]
     assert found[: len(expected) or None] == expected
 
 

@@ -17,18 +17,12 @@ _UNTITLED = "untitled:"
 _THIS_HOST = re.compile(
     r"^file://localhost/" + r"(?=\w(?::|%3A))" * (os.name == "nt"), re.IGNORECASE
 )
-_uri = lru_cache(4096)(from_fs_path)
 
 
 def path_of(uri: str) -> str | None:
     """None for a document that is not a file."""
-    path = _spelt(uri)
-    return real_path(path) if path else None
-
-
-def _spelt(uri: str) -> str | None:
     path = to_fs_path(_THIS_HOST.sub("file:///", uri))
-    return path if path and "\0" not in path else None
+    return real_path(path) if path and "\0" not in path else None
 
 
 def untitled_name(uri: str, language_id: str) -> str | None:
@@ -43,16 +37,15 @@ def untitled_name(uri: str, language_id: str) -> str | None:
 
 
 class Folders:
-    """The workspace folders. A hit is named through the links that the client opened them by."""
+    """The workspace folders. A hit's URI starts as the client spelt its folder's, links and all."""
 
     def __init__(self, uris: Iterable[str]) -> None:
-        opened = [Path(path) for uri in uris if (path := _spelt(uri))]
-        self._opened_as = {Path(real_path(path)): path for path in opened}
+        self._opened_as = {Path(path): uri for uri in uris if (path := path_of(uri))}
         # Each ends with a separator, and inner folders come first.
         self._prefixes = sorted(
             (
-                (str(real / "_")[:-1], str(path / "_")[:-1])
-                for real, path in self._opened_as.items()
+                (os.path.join(root, ""), uri.removesuffix("/") + "/")
+                for root, uri in self._opened_as.items()
             ),
             reverse=True,
         )
@@ -62,5 +55,12 @@ class Folders:
         return list(self._opened_as)
 
     def uri_of(self, file: str) -> str:
-        real, opened = next((pair for pair in self._prefixes if file.startswith(pair[0])), ("", ""))
-        return _uri(opened + file[len(real) :]) or ""
+        for root, uri in self._prefixes:
+            if file.startswith(root):
+                return uri + _quoted(file[len(root) :])
+        return from_fs_path(file) or ""
+
+
+@lru_cache(4096)
+def _quoted(path: str) -> str:
+    return quote(os.fsencode(path.replace(os.sep, "/")))

@@ -6,8 +6,10 @@ import pytest
 
 from findfn.index.files.explain import why_empty, why_left_out
 from support.files import git, write
+from support.systems import link, posix_only
 
 
+@posix_only
 def test_why_a_file_is_left_out(root):
     expected = {
         "a.py": "",
@@ -54,6 +56,6 @@ def test_why_a_repository_is_empty(root, files, expected):
 
 
 def test_why_a_folder_is_empty(root):
-    assert why_empty(root / "gone", []) == f"{root}/gone does not exist."
-    (root / "src").symlink_to(root.parent)
+    assert why_empty(root / "gone", []) == f"{root / 'gone'} does not exist."
+    link(root / "src", root.parent)
     assert why_empty(root, []).endswith("is behind a link, and links are not followed.")

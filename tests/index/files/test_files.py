@@ -7,6 +7,7 @@ import pytest
 
 from support.files import function, git, write
 from support.index import check_indexed, contents, opened, search
+from support.systems import linux_only
 
 KEPT = function("kept")
 
@@ -27,6 +28,7 @@ def test_a_nested_worktree_is_left_out_and_a_nested_repository_is_kept(root):
     check_indexed(root / "trees/other", {}, ["a.py:kept"])
 
 
+@linux_only
 def test_links_pipes_and_odd_names_do_no_harm(root):
     write(root, {"src/a.py": KEPT, "z/z.py": KEPT})
     (root / "src/loop").symlink_to(root)

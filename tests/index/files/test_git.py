@@ -5,16 +5,18 @@ import random
 import re
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
 from findfn.index.files.walk import walk
 from support.files import git, write
+from support.systems import posix_only, set_home
 
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    set_home(monkeypatch, tmp_path / "home")
     monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
     monkeypatch.delenv("GIT_CONFIG_GLOBAL", raising=False)
     return tmp_path / "home"
@@ -26,7 +28,7 @@ def sources(names):
 
 def listed(root, only=None):
     listing = walk(root, only)
-    return {os.path.relpath(file, root) for file in [*listing.files, *listing.skipped]}
+    return {Path(file).relative_to(root).as_posix() for file in [*listing.files, *listing.skipped]}
 
 
 def by_git(root):
@@ -34,7 +36,7 @@ def by_git(root):
     found = set()
     for name in filter(None, names):
         if (root / name).is_dir():
-            found |= {os.path.join(name, inner) for inner in by_git(root / name)}
+            found |= {Path(name, inner).as_posix() for inner in by_git(root / name)}
         elif (root / name).exists():
             found.add(name)
     return found
@@ -72,6 +74,7 @@ def test_nested_and_outer_rules(root, subfolder):
     check(root / subfolder, "a.py gen/keep.py listed.py", "gen/a.py logs/keep.py local.py")
 
 
+@posix_only
 def test_rules_read_the_same_in_a_repository_and_outside(root):
     write(root, sources("a.py a.js v1.py vx.py late.py first.py *.{py,js} #x.py [.py"))
     rules = (
@@ -84,6 +87,7 @@ def test_rules_read_the_same_in_a_repository_and_outside(root):
     assert outside == by_git(root)
 
 
+@posix_only
 def test_random_rules(root):
     chance = random.Random(0)
     folders = ["", "a/", "b/", "a/a/", "a/b/", "a/b/ab/", "b/é/"]
@@ -110,6 +114,7 @@ def test_random_rules(root):
         assert listed(root) == by_git(root), rules
 
 
+@posix_only
 def test_a_rule_with_many_stars_ends(root):
     write(root, sources("a" * 200 + ".py " + "a/" * 60 + "a.py"))
     write(root, {".gitignore": "*a" * 40 + "*b\n" + "**/a/" * 30 + "b\n"})
@@ -123,7 +128,11 @@ def test_tracked_files_are_kept_whatever_the_rules_say(root, subfolder):
     (root / "build/gone.py").unlink()
     write(root, sources("build/new.py build/deep/b.pyi gen_a.py.py build/de/c.py"))
     write(root, {".gitignore": "build/\ngen_*\n", "build/.gitignore": "!new.py\n"})
-    check(root / subfolder, os.path.relpath("build/deep/b.py", subfolder or "."), "new.py gone.py")
+    check(
+        root / subfolder,
+        Path("build/deep/b.py").relative_to(subfolder).as_posix(),
+        "new.py gone.py",
+    )
 
 
 def test_configuration(root, home):
@@ -131,6 +140,7 @@ def test_configuration(root, home):
     write(home, {".config/git/ignore": "global.py\n", "my ignores": "mine.py\n"})
     write(root, {".gitignore": "build\n"})
     git(root, "init")
+    git(root, "config", "core.ignoreCase", "no")
     git(root, "add", "Build/Kept.py")
     check(root, "Build/a.py mine.py", "global.py")
     git(root, "config", "core.ignoreCase", "yes")
@@ -239,6 +249,7 @@ def test_a_repository_with_sha256_hashes(root):
     check(root, "a.py", "b.py")
 
 
+@posix_only
 def test_a_repository_of_another_user(root, forced):
     if os.geteuid():
         pytest.skip("only root can give a folder away")
@@ -262,6 +273,7 @@ def program(root):
     return root / "bin/git"
 
 
+@posix_only
 def test_nothing_of_the_workspace_is_run_or_written(root, forced, program, monkeypatch):
     git(root, "config", "core.fsmonitor", program)
     git(root, "ls-files")
@@ -274,6 +286,7 @@ def test_nothing_of_the_workspace_is_run_or_written(root, forced, program, monke
     assert ctimes(root) == before
 
 
+@posix_only
 def test_a_partial_clone_fetches_nothing(root, forced, program):
     write(root, sources("in/a.py out/b.py"))
     git(root, "add", "in", "out", "bin")
@@ -287,6 +300,7 @@ def test_a_partial_clone_fetches_nothing(root, forced, program):
     assert not (root.parent / "ran").exists()
 
 
+@posix_only
 def test_rules_in_a_pipe_or_behind_a_link_are_not_read(root):
     write(root, sources("a.py src/a.py") | {"rules": "*.py\n"})
     git(root, "init")

@@ -1,9 +1,9 @@
 """A bad file costs only itself, once."""
 
 import json
-import resource
 
 from support.files import function, run_findfn, write
+from support.systems import linux_only
 
 BAD_FILES = {
     "bundle.js": ("function a(){return{b:1}};" * 3000, "minified"),
@@ -20,7 +20,10 @@ BAD_FILES = {
 }
 
 
+@linux_only
 def test_bad_files_are_skipped_with_their_reasons_under_a_memory_cap(root):
+    import resource
+
     write(
         root, {"good.py": function("good")} | {name: text for name, (text, _) in BAD_FILES.items()}
     )

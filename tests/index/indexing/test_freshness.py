@@ -20,7 +20,7 @@ from findfn.index.indexing.scanner import Scanner
 from findfn.index.storage.cache import version_of
 from support.files import eventually, function, git, write
 from support.index import contents, opened, search
-from support.systems import in_a_namespace, set_home
+from support.systems import in_a_namespace, posix_only, set_home
 
 
 @pytest.fixture
@@ -29,6 +29,7 @@ def watched(root, monkeypatch):
     monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
     write(root, {"app/src/a.py": function("alpha")})
     git(root, "init")
+    git(root, "config", "core.ignoreCase", "false")
     with opened(root / "app", watch=True) as workspace:
         # Past the first watches, which would find any change by its time.
         time.sleep(0.5)
@@ -48,7 +49,9 @@ def test_edits_renames_and_deletions(watched, root):
     shutil.rmtree(app / "lib")
     write(app, {"lib/c.py": function("delta")})
     watched("lib/c.py:delta")
-    write(app, {os.fsdecode(b"lib/\xff.txt"): "", "lib/c.py": function("omega")})
+    if sys.platform == "linux":
+        write(app, {os.fsdecode(b"lib/\xff.txt"): ""})
+    write(app, {"lib/c.py": function("omega")})
     watched("lib/c.py:omega")
     shutil.rmtree(app)
     watched()
@@ -71,6 +74,8 @@ def test_a_shortage_of_watches(tmp_path):
     assert run.stdout.count("cannot watch files, so polling them: OS file watch limit") == 1
 
 
+# Windows lets nobody move a folder in which anything is open.
+@posix_only
 def test_a_folder_above_the_root_is_replaced(watched, root):
     root.rename(root.with_name("old"))
     watched()
@@ -93,8 +98,9 @@ def test_changes_to_what_git_tracks_and_to_its_configuration(watched, root):
     watched("src/a.py:alpha")
     git(root, "config", "core.ignoreCase", "true")
     watched()
-    shutil.rmtree(root / ".git")
+    (root / ".git").rename(root.with_name("removed"))
     watched("out/deep/b.py:gamma", "src/a.py:alpha")
+    write(root, {".gitignore": "out\n"})
     git(root, "init")
     watched("src/a.py:alpha")
     write(root.parent, {"ignores": "a.py\n"})

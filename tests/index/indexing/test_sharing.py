@@ -8,6 +8,7 @@ import pytest
 
 from support.files import FINDFN, SHOP, eventually, function, git, write
 from support.index import contents, opened, search
+from support.systems import posix_only
 
 
 @pytest.fixture
@@ -76,12 +77,12 @@ def test_two_cold_processes_share_the_work(root):
     assert sum(status["embedded"] for status in statuses) < 1.3 * 12_000
 
 
-@pytest.mark.parametrize("fault", [signal.SIGSTOP, signal.SIGKILL])
+@pytest.mark.parametrize("fault", [pytest.param("stopped", marks=posix_only), "killed"])
 def test_a_process_that_stops_in_a_crawl_stalls_nobody(root, cache, fault):
     with subprocess.Popen(crowd(root), cwd=root, stdout=subprocess.DEVNULL) as first:
         try:
             eventually(lambda: any(cache.glob("*/claim-*")), True)
-            first.send_signal(fault)
+            first.send_signal(signal.SIGSTOP) if fault == "stopped" else first.kill()
             with opened(root) as workspace:
                 assert workspace.status().methods == 12_000
         finally:

@@ -1,7 +1,6 @@
 """Kills, damaged caches and full disks."""
 
 import os
-import resource
 import shutil
 import signal
 import stat
@@ -19,6 +18,7 @@ from findfn.index.storage.cache import prune_unused_stores
 from support.files import FINDFN, SHOP, eventually, function, run_findfn, write
 from support.index import opened
 from support.stress import Stress, children, is_running
+from support.systems import linux_only, posix_only
 
 
 @pytest.fixture(autouse=True)
@@ -30,6 +30,7 @@ def findfn_on_the_path(monkeypatch):
     ("fault", "variable"),
     [("kill_something", "STRESS_KILLS"), ("damage_the_cache", "STRESS_DAMAGES")],
 )
+@linux_only
 def test_stress(root, cache, fault, variable):
     with closing(Stress(root, cache, seed=1)) as stress:
         stress.check()
@@ -45,7 +46,10 @@ def test_a_read_only_cache_gets_a_clear_message(root, cache):
     assert result.stderr.startswith(f"findfn: cannot write the index in {cache}")
 
 
+@posix_only
 def test_a_full_cache_gets_a_clear_message_and_recovers(root):
+    import resource
+
     write(root, {"a.py": "".join(function(f"step_{n}") for n in range(500))})
 
     def allow_only_small_files():
@@ -58,6 +62,7 @@ def test_a_full_cache_gets_a_clear_message_and_recovers(root):
     assert "500 methods" in run_findfn(root, "index").stdout
 
 
+@posix_only
 def test_only_its_owner_can_read_the_cache(root, cache):
     write(root, SHOP)
     run_findfn(root, "index", umask=0, check=True)
@@ -77,6 +82,7 @@ def test_only_our_own_unused_folders_are_pruned(root, cache):
 
 
 @pytest.mark.parametrize("how", ["stdin closes", "editor dies"])
+@linux_only
 def test_the_server_and_its_workers_end_with_the_editor(root, cache, how, monkeypatch):
     write(root, SHOP)
     with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as editor:

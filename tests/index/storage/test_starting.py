@@ -10,6 +10,7 @@ from findfn.index.workspace import Workspace
 from support.cache import stored_text
 from support.files import SHOP, function, run_findfn, write
 from support.index import contents, opened, search
+from support.systems import posix_only
 
 
 def answers(root, **settings):
@@ -17,6 +18,7 @@ def answers(root, **settings):
         return contents(workspace), search(workspace, "email the customer")
 
 
+@posix_only
 def test_a_current_cache_answers_though_it_is_read_only(root, cache):
     write(root, SHOP)
     expected = run_findfn(root, "search", "email the customer", check=True).stdout
@@ -62,7 +64,7 @@ def test_damage_anywhere_in_a_segment_is_noticed(root, cache):
             assert answers(root) == expected
 
 
-@pytest.mark.parametrize("fault", ["deleted", "cut short"])
+@pytest.mark.parametrize("fault", ["deleted", pytest.param("cut short", marks=posix_only)])
 def test_a_running_index_survives_its_cache(root, cache, fault):
     write(root, SHOP)
     with opened(root) as workspace:
