@@ -1,0 +1,1 @@
+"""findfn for coding agents, over the Model Context Protocol."""
