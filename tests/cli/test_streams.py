@@ -26,7 +26,7 @@ def test_a_pipe_gets_utf8_with_line_feeds(root):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_stdin_is_read_in_the_encoding_that_it_has(root, encoding):
     text = "Le fichier n'a pas été trouvé\r\nà côté du répertoire de données"
-    program = "from findfn.cli.streams import read_stdin; print(ascii(read_stdin(99)), end='')"
+    program = "from findfn.cli.pasted import read_pasted; print(ascii(read_pasted()), end='')"
     read = run(root, sys.executable, "-c", program, input=text.encode(encoding)).stdout
     assert read.decode() == ascii(text.replace("\r", ""))
 

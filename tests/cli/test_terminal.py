@@ -1,43 +1,57 @@
 """What reaches a terminal, where file names and source text must stay text."""
 
-import os
-import pty
 import re
-import subprocess
 import sys
-from contextlib import suppress
 
 import pytest
 
-from support.files import FINDFN, function, write
+from support.files import FINDFN, SHOP, function, write
+from support.terminal import LINK, on_a_terminal, plain
 
 NAME = "a\x1b]0;title\x07\x9b2J\r\u202e.py"
 SHOWN = "a\ufffd]0;title\ufffd\ufffd2J\ufffd\ufffd.py"
 
 
-def on_a_terminal(root, *command):
-    ours, theirs = pty.openpty()
-    env = {"TERM": "xterm", "FINDFN_CACHE_DIR": os.environ["FINDFN_CACHE_DIR"]}
-    with subprocess.Popen(command, cwd=root, stdout=theirs, stderr=theirs, env=env):
-        os.close(theirs)
-        screen = b""
-        with suppress(OSError), open(ours, "rb", buffering=0) as terminal:
-            while chunk := terminal.read(4096):
-                screen += chunk
-    return screen.decode()
-
-
 def check_is_text(screen):
     assert SHOWN in screen
-    assert not re.search("\x1b]|[\x07\x9b\u202e]", screen)
+    assert not re.search("\x1b]|[\x07\x9b\u202e]", LINK.sub("", screen))
 
 
 def test_a_terminal_gets_colour_kinds_and_none_of_the_sources_escapes(root):
     write(root, {NAME: 'def wipe():\n    """Clear [bold]it[/bold] \x1b[2Jall."""\n'})
     screen = on_a_terminal(root, FINDFN, "search", "clear")
     assert re.search(r"\x1b\[[\d;]+mwipe\S+ +method ", screen)
-    assert "Clear [bold]it[/bold] \ufffd[2Jall." in screen
+    assert plain(screen).count("Clear [bold]it[/bold] \ufffd[2Jall.") == 1
+    assert LINK.findall(screen) == [(root / NAME).as_uri(), ""]
     check_is_text(screen)
+
+
+def test_a_terminal_gets_each_hits_best_lines_highlighted(root):
+    steps = "".join(f"\t\tstep{n}();\n" for n in range(20))
+    method = f"\t/** Settle up. */\n\tfunction settle() {{\n{steps}\t\treturn refundPayment('{'x' * 90}');\n\t}}"
+    write(root, {"a b.php": f"<?php\nclass Till {{\n{method}\n}}\n".encode()})
+    link = {"FINDFN_LINK_FORMAT": "vscode://file{path}:{line}:{column}"}
+    screen = on_a_terminal(root, FINDFN, "refund a payment", "kind:method", **link)
+    assert plain(screen).splitlines() == [
+        "Till.settle  method  a b.php:4:11",
+        "        Settle up.",
+        "     4  function settle() {",
+        "    23      step18();",
+        "    24      step19();",
+        "    25      return refundPayment('" + "x" * 45 + "…",
+        "    26  }",
+    ]
+    assert "\x1b[35mreturn\x1b[0m \x1b[1;31mrefund" in screen
+    assert LINK.findall(screen)[0] == f"vscode://file{root}/a%20b.php:4:11"
+
+
+def test_no_close_match_stands_above_the_list_and_a_dumb_terminal_gets_no_escapes(root):
+    write(root, SHOP)
+    screen = on_a_terminal(
+        root, FINDFN, "decode a jpeg photograph's exif orientation", "--path", "auth", TERM="dumb"
+    )
+    assert re.search(r"No close match.*\nPasswords.*auth/passwords.py", screen)
+    assert "\x1b" not in screen
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,16 @@ def log_printably() -> None:
     threading.excepthook = lambda failure: _log_uncaught(*failure[:3])
 
 
+def set_log_level(level: str) -> None:
+    """Below warnings, each line starts with the time since the process did."""
+    assert logging.lastResort
+    log = logging.getLogger("findfn")
+    log.setLevel(level)
+    logging.lastResort.setLevel(level)
+    if log.level < logging.WARNING:
+        logging.lastResort.setFormatter(_Formatter("findfn: %(relativeCreated)5d ms: %(message)s"))
+
+
 class _Formatter(logging.Formatter):
     def formatMessage(self, record: logging.LogRecord) -> str:  # noqa: N802
         return printable(super().formatMessage(record))

@@ -23,6 +23,8 @@ from findfn.parsing.words import content_words
 _CUT = "…"
 # How much of a unit is read for the query's words.
 _MOST_ROWS_READ, _MOST_COLUMNS_READ = 500, 10_000
+# How much may stand beside a unit on its lines. More is a long line that it shares with others.
+_MOST_BESIDE = 120
 
 
 class Budget(NamedTuple):
@@ -71,7 +73,7 @@ class Excerpts:
         lines, units = self._read(hit.file)
         if hit.unit not in units:
             return None
-        source, first, name = _source(lines, hit.unit, budget.width)
+        source, first, name = _source(lines, hit.unit)
         if hit.match_line is not None:
             best = min(hit.match_line - hit.unit.range.start.line, len(source) - 1)
         else:
@@ -80,9 +82,13 @@ class Excerpts:
         rows = [row for row, text in enumerate(source) if not budget.lines or text.strip()]
         # The best line and the name, then the lines around the best, with more after than before.
         rows.sort(key=lambda row: (row not in (name, best), max(row - best, 2 * (best - row))))
-        shown, left = [], budget.characters
+        shown, left, width = [], budget.characters, min(budget.width, budget.characters)
         for row in rows[: budget.lines]:
-            text = self._cut(source[row], min(budget.width, budget.characters))
+            text = source[row]
+            if len(text) > width:
+                is_signature = row == name and hit.unit.kind in ("method", "type")
+                start = self._best_start(text, width) if row == best and not is_signature else 0
+                text = _cut(text, start, width)
             if (left := left - len(text) - 1) < -1:
                 break
             text = "\t".join(map(printable, text.split("\t")))
@@ -96,14 +102,10 @@ class Excerpts:
     def _terms_in(self, text: str) -> set[int]:
         return self._terms.intersection(map(word_term, content_words(text[:_MOST_COLUMNS_READ])))
 
-    def _cut(self, text: str, width: int) -> str:
-        """A long line keeps the stretch that has most of the query's words."""
-        if len(text) <= width:
-            return text
+    def _best_start(self, text: str, width: int) -> int:
+        """Of the stretch of a long line that has most of the query's words."""
         starts = range(0, min(len(text), _MOST_COLUMNS_READ), width // 2 + 1)
-        start = max(starts, key=lambda at: len(self._terms_in(text[at : at + width - 1])))
-        text = _CUT * bool(start) + text[start : start + width + 1]
-        return text if len(text) <= width else text[: width - 1] + _CUT
+        return max(starts, key=lambda at: len(self._terms_in(text[at : at + width - 2])))
 
     def _read_file(self, file: str) -> tuple[list[str], set[Details]]:
         """Its lines and its units, if it still has the bytes that were indexed."""
@@ -129,7 +131,7 @@ def _bytes_of(entry: IndexedFile) -> bytes:
     return b""
 
 
-def _source(lines: list[str], unit: Details, width: int) -> tuple[list[str], int, int]:
+def _source(lines: list[str], unit: Details) -> tuple[list[str], int, int]:
     """The unit's lines, the number of the first, and which of them has the name."""
     (start, end), name = unit.range, unit.name_range.start
     before = lines[start.line][: start.utf32]
@@ -139,10 +141,9 @@ def _source(lines: list[str], unit: Details, width: int) -> tuple[list[str], int
         row = _in_cell(lines, start, name).count("\n")
         return (indent + _in_cell(lines, start, end)).split("\n"), unit.cell[1] - row, row
     source = lines[start.line : end.line + 1]
-    # Other units may share a long line.
-    if len(source[-1]) - end.utf32 > width // 2:
+    if len(source[-1]) - end.utf32 > _MOST_BESIDE:
         source[-1] = source[-1][: end.utf32] + _CUT
-    if len(before.lstrip()) > width // 2:
+    if len(before.lstrip()) > _MOST_BESIDE:
         source[0] = _CUT + source[0][start.utf32 :]
     return source, start.line, name.line - start.line
 
@@ -155,6 +156,11 @@ def _in_cell(lines: list[str], start: Position, end: Position) -> str:
     text = "".join(json.loads('["{}"]'.format("\n".join(raw)), strict=False))
     # JSON can hold half of a surrogate pair.
     return text.encode(errors="replace").decode().replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _cut(text: str, start: int, width: int) -> str:
+    text = _CUT * bool(start) + text[start : start + width + 1]
+    return text if len(text) <= width else text[: width - 1] + _CUT
 
 
 def _marks(text: str, terms: Set[int]) -> Iterator[tuple[int, int]]:

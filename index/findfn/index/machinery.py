@@ -1,5 +1,6 @@
 """Put the parts of one workspace together."""
 
+import logging
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -29,6 +30,7 @@ from findfn.index.storage.view import Part, View
 from findfn.index.vectors.graph import Graph
 from findfn.parsing.origin import Origin, origin_of_path
 
+_log = logging.getLogger(__name__)
 # Kept for the next workspace, which opens whenever a setting or a folder changes.
 _last_model: dict[tuple[Path, str], Model] = {}
 
@@ -53,11 +55,13 @@ class Machinery:
             loading = thread.submit(_load, folder)
             for store in stores:
                 store.refresh()
+                _log.info("opened %d segments in %s", len(store.segments()), store.folder)
             if in_background:
                 catalog.presumed = View([p for s in stores for p in _presumed_parts(s, roots)])
                 if catalog.presumed.units:
                     bundled_reranker().expect("a trial run")
             model = loading.result()
+        _log.info("loaded the model in %s", folder.path)
 
         # In `examples/shop`, being an example sets no unit apart.
         usual = Origin.PRODUCT

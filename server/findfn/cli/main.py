@@ -4,22 +4,20 @@ import argparse
 import os
 import sys
 from importlib import import_module
-from pathlib import Path
-from typing import NoReturn
 
 from findfn.base.errors import FindfnError
-from findfn.base.logs import log_printably, printable
-from findfn.cli import VERSION
+from findfn.base.logs import log_printably, printable, set_log_level
+from findfn.cli.parsers import Parser, make_parsers
 from findfn.cli.streams import portable_output
-
-
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        super().error(printable(message))
 
 
 def main() -> int:
     log_printably()
+    # A shell's completion script sets this.
+    if "_ARGCOMPLETE" in os.environ:
+        from findfn.cli.completion import complete
+
+        complete()
     with portable_output():
         return _run(_parse(sys.argv[1:]))
     return 0
@@ -29,6 +27,8 @@ def _run(args: argparse.Namespace) -> int:
     if not args.run.startswith("train."):
         # The matrices are small, and starting a thread for each core would cost more than it saves.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if "log_level" in args:
+        set_log_level(args.log_level)
     module, function = args.run.split(".")
     try:
         getattr(import_module(f"findfn.cli.{module}"), function)(args)
@@ -41,176 +41,25 @@ def _run(args: argparse.Namespace) -> int:
 
 
 def _parse(words: list[str]) -> argparse.Namespace:
+    parser, commands = make_parsers()
+    for size in (2, 1):
+        if command := commands.get(tuple(words[:size])):
+            return _parse_intermixed(command, words[size:])
+    # One word may be a mistyped command, so only several are taken for a description.
+    if any(map(_is_description, words)) and (_is_description(words[0]) or words[0][:1] == "-"):
+        args = _parse_intermixed(commands["search",], words)
+        if args.query and _is_description(args.query[0]):
+            return args
+    return parser.parse_args(words)
+
+
+def _parse_intermixed(command: Parser, words: list[str]) -> argparse.Namespace:
     """Options may stand anywhere among a command's other words."""
-    parser, commands = _parsers()
-    size = next((n for n in (2, 1) if tuple(words[:n]) in commands), None)
-    if size is None:
-        return parser.parse_args(words)
-    command, rest = commands[tuple(words[:size])], words[size:]
     # The intermixed parser drops a `--` that directly follows the options.
-    if "--" in rest and not command.parse_known_args(rest)[1]:
-        return command.parse_args(rest)
-    return command.parse_intermixed_args(rest)
+    if "--" in words and not command.parse_known_args(words)[1]:
+        return command.parse_args(words)
+    return command.parse_intermixed_args(words)
 
 
-def _parsers() -> tuple[_Parser, dict[tuple[str, ...], _Parser]]:
-    """The whole command line's, and each command's by the words that name it."""
-    parser = _Parser("findfn", description="Find code from a description of what it does.")
-    parser.add_argument("--version", action="version", version=f"findfn {VERSION}")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-
-    shared = _Parser(add_help=False)
-    add = shared.add_argument
-    add(
-        "--root",
-        action="append",
-        type=Path,
-        metavar="DIR",
-        help="the project's folder (default: this one)",
-    )
-    add("--json", action="store_true", help="print JSON")
-    add("--exclude", action="append", metavar="GLOB", help="leave these files out of the index")
-    add("--max-file-size", type=int, metavar="BYTES", help="skip larger files (default: 5000000)")
-    add("--workers", type=int, metavar="N", help="processes that parse and embed")
-    add("--model", metavar="DIR", help="a model folder to use in place of the bundled one")
-
-    search = commands.add_parser(
-        "search",
-        parents=[shared],
-        help="find code",
-        epilog="Repeat --path, --language or --kind to widen it.",
-    )
-    search.set_defaults(run="workspace.search")
-    add = search.add_argument
-    add("query", nargs="*", help="what the code does; path:, lang: and kind: words filter")
-    add("--like", action="append", metavar="FILE:LINE", help="find code like that at this line")
-    add("-n", "--limit", type=int, metavar="N", help="how many results (default: 10, at most 200)")
-    add("--path", action="append", metavar="GLOB", help="only these files, or with ! not these")
-    add("--language", action="append", metavar="NAME", help="only this language")
-    add("--kind", action="append", metavar="NAME", help="only a method, type, value or block")
-    add("--ranker", metavar="NAME", help="hybrid (default), semantic or lexical")
-
-    index = commands.add_parser("index", parents=[shared], help="bring the index up to date")
-    index.set_defaults(run="workspace.index")
-
-    status = commands.add_parser("status", parents=[shared], help="show what the index holds")
-    status.set_defaults(run="workspace.status")
-    status.add_argument("files", nargs="*", metavar="FILE", help="say if it is indexed, or why not")
-    status.add_argument("--skipped", action="store_true", help="list each skipped file, with why")
-
-    serve = commands.add_parser("serve", help="run the language server")
-    serve.set_defaults(run="serve.serve")
-    serve.add_argument("--stdio", action="store_true", help="use stdin and stdout (the default)")
-
-    extract = commands.add_parser("extract", help="print what the encoder sees of a file")
-    extract.set_defaults(run="extract.extract")
-    extract.add_argument("files", nargs="+", type=Path, metavar="FILE")
-    extract.add_argument(
-        "--kind",
-        action="append",
-        metavar="NAME",
-        help="method (default), type, value, block or all",
-    )
-
-    steps = _add_training(
-        commands.add_parser("train", help="train a model (needs the train extra)")
-    )
-    _add_evaluation(commands.add_parser("evaluate", help="measure search quality on a data set"))
-    named: dict[tuple[str, ...], _Parser] = {
-        (name,): command for name, command in commands.choices.items() if name != "train"
-    }
-    return parser, named | {("train", name): step for name, step in steps.items()}
-
-
-def _add_evaluation(evaluate: argparse.ArgumentParser) -> None:
-    evaluate.set_defaults(run="evaluate.evaluate")
-    add = evaluate.add_argument
-    add(
-        "folders", nargs="+", type=Path, metavar="DATA", help="with codebase.jsonl, or BEIR's files"
-    )
-    add("--model", type=Path, metavar="DIR", help="a model folder (default: the bundled one)")
-    add(
-        "--ranker",
-        metavar="NAME",
-        help="hybrid (default), lexical, or semantic (default with --model)",
-    )
-    add("--split", default="test", metavar="NAME", help="which queries (default: %(default)s)")
-    add("--language", metavar="NAME", help="of code whose rows do not say")
-    add("--no-filters", action="store_true", help="ask the queries that the filters would drop")
-    add("--keep-comments", action="store_true", help="leave comments and doc strings in the code")
-    add("--json", action="store_true", help="print a line of JSON for each data set")
-
-
-def _add_training(train: _Parser) -> dict[str, _Parser]:
-    steps = train.add_subparsers(title="steps", metavar="STEP", required=True)
-
-    corpus = steps.add_parser("corpus", help="gather documented code")
-    corpus.set_defaults(run="train.corpus")
-    add = corpus.add_argument
-    add("corpus", type=Path, metavar="CORPUS", help="the folder to write")
-    add("folders", nargs="*", type=Path, metavar="FOLDER", help="projects to train on")
-    add(
-        "--held-out",
-        action="append",
-        default=[],
-        type=Path,
-        metavar="FOLDER",
-        help="a project to score on",
-    )
-    add(
-        "--manifest",
-        type=Path,
-        help="packages to download (default without folders: the bundled model's)",
-    )
-
-    fit = steps.add_parser(
-        "fit", help="train, or resume", epilog="docs/systems.md lists each architecture's defaults."
-    )
-    fit.set_defaults(run="train.fit")
-    add = fit.add_argument
-    add("corpus", type=Path, metavar="CORPUS", help="from `corpus`, or a folder with train.jsonl")
-    add("folder", type=Path, metavar="RUN", help="the folder for checkpoints")
-    add(
-        "--architecture",
-        default="conn",
-        metavar="NAME",
-        help="conn (default), codenn, nbow, cnn, birnn, selfatt, codebert or graphcodebert",
-    )
-    add("--vocabulary", type=int, metavar="N", help="words and word pieces")
-    add("--dimension", type=int, metavar="N", help="width of the vectors")
-    add("--batch-size", type=int, metavar="N", help="pairs in a step of one process")
-    add("--epochs", type=int, metavar="N", help="passes over the corpus")
-    add("--table-epochs", type=int, metavar="N", help="conn: passes that train the word vectors")
-    add("--lstm-epochs", type=int, metavar="N", help="conn: passes that train the LSTMs")
-    add("--learning-rate", type=float, metavar="RATE")
-    add("--minutes", type=float, metavar="N", help="stop after this much processor time")
-    add("--start-from", metavar="MODEL", help="hub name or folder of a pretrained encoder")
-    add("--seed", type=int, metavar="N", help="for the random numbers")
-
-    tune = steps.add_parser("tune", help="fine-tune the bundled model on your own code")
-    tune.set_defaults(run="train.tune")
-    add = tune.add_argument
-    add("workspace", type=Path, metavar="FOLDER", help="the code whose docs to learn from")
-    add("model", type=Path, metavar="MODEL", help="a new or empty folder")
-    add("--epochs", type=int, metavar="N", help="passes over the docs")
-    add("--learning-rate", type=float, metavar="RATE")
-    add("--start-from", metavar="MODEL", help="a conn's folder to use in place of the bundled one")
-    add("--seed", type=int, metavar="N", help="chooses the held-out files")
-
-    export = steps.add_parser("export", help="write a model folder")
-    export.set_defaults(run="train.export")
-    export.add_argument("folder", type=Path, metavar="RUN")
-    export.add_argument("model", type=Path, metavar="MODEL", help="a new or empty folder")
-
-    reranker = steps.add_parser("reranker", help="fine-tune and export the second stage")
-    reranker.set_defaults(run="train.reranker")
-    add = reranker.add_argument
-    add("corpus", type=Path, metavar="CORPUS")
-    add("folder", type=Path, metavar="RUN", help="the folder for checkpoints")
-    add("model", type=Path, metavar="MODEL", help="a new or empty folder")
-    add(
-        "--start-from",
-        default="sentence-transformers/all-MiniLM-L6-v2",
-        help="hub name or folder of a BERT (default: %(default)s)",
-    )
-    return steps.choices
+def _is_description(word: str) -> bool:
+    return len(word.split(maxsplit=1)) > 1

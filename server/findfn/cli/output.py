@@ -1,4 +1,4 @@
-"""Results for people on a terminal, and plain lines for pipes."""
+"""Results as plain lines, and progress."""
 
 import os
 import sys
@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from findfn.base.logs import printable
+from findfn.index.excerpts import Excerpts
 from findfn.index.hit import Hit
 from findfn.index.status import PathStatus, Status, counted
 from findfn.index.workspace import Workspace
@@ -37,14 +38,18 @@ def wait_for(workspace: Workspace, with_graph: bool = False) -> None:
             progress.update(task, description=label, completed=done, total=done + left or None)
 
 
-def print_hits(hits: Sequence[Hit]) -> None:
-    if sys.stdout.isatty():
-        _print_in_colour(hits)
-    else:
-        for hit in hits:
-            print(
-                printable(f"{_location(hit)}: {hit.title}  {_untabbed(hit.unit.summary)}".rstrip())
-            )
+def print_hits(hits: Sequence[Hit], excerpts: Excerpts | None) -> None:
+    """A line for each, and under it its code if there are `excerpts`."""
+    for hit in hits:
+        print(printable(f"{location(hit)}: {hit.title}  {untabbed(hit.unit.summary)}".rstrip()))
+        if excerpts and (excerpt := excerpts.of(hit)):
+            for line in excerpt.lines:
+                print(f"{line.number + 1:6}  {line.text}")
+
+
+def print_files(hits: Sequence[Hit]) -> None:
+    for file in dict.fromkeys(hit.file for hit in hits):
+        print(printable(short_path(file)))
 
 
 def print_note(text: str) -> None:
@@ -73,26 +78,12 @@ def print_path_status(name: str, status: PathStatus) -> None:
     print(printable(f"{name}: {verdict}"))
 
 
-def _print_in_colour(hits: Sequence[Hit]) -> None:
-    from rich.console import Console
-    from rich.text import Text
-
-    console = Console(highlight=False)
-    for hit in hits:
-        unit = hit.unit
-        # People count cells from 1.
-        kind = f"{unit.kind} in cell {unit.cell[0] + 1}" if unit.cell else unit.kind
-        heading = Text.assemble(
-            (printable(hit.title), "bold cyan"),
-            (f"  {kind}  ", "dim"),
-            (printable(_location(hit)), "green"),
-        )
-        console.print(heading, soft_wrap=True)
-        about = printable(f"    {_untabbed(unit.summary or unit.signature)}")
-        console.print(Text(about, "" if unit.summary else "dim"), no_wrap=True, overflow="ellipsis")
+def location(hit: Hit) -> str:
+    return "{}:{}:{}".format(short_path(hit.file), *position(hit))
 
 
-def _location(hit: Hit) -> str:
+def position(hit: Hit) -> tuple[int, int]:
+    """The line and the column to open it at, counted from 1."""
     name = hit.unit.name_range.start
     line, column = name.line, name.utf32
     # In a table or a run of constants, the line that matched is the thing found.
@@ -102,8 +93,8 @@ def _location(hit: Hit) -> str:
         and hit.match_line != line
     ):
         line, column = hit.match_line, 0
-    return f"{short_path(hit.file)}:{line + 1}:{column + 1}"
+    return line + 1, column + 1
 
 
-def _untabbed(text: str) -> str:
+def untabbed(text: str) -> str:
     return text.replace("\t", " ")

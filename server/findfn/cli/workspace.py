@@ -2,40 +2,67 @@
 
 import gc
 import json
+import logging
 import os
 import re
+import sys
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from findfn.base.errors import FindfnError
 from findfn.base.paths import below_a_root, real_path
 from findfn.cli import output
+from findfn.cli.pasted import read_pasted
+from findfn.index.excerpts import Excerpts
+from findfn.index.hit import Hit
 from findfn.index.query import Query
 from findfn.index.settings import Settings
 from findfn.index.workspace import Workspace, is_too_wide
 
+_log = logging.getLogger(__name__)
+
 
 def search(args: Namespace) -> None:
+    if args.code + args.json + args.files_with_matches > 1:
+        raise FindfnError("give only one of --code, --json and -l")
     query = Query.parse({**vars(args), "query": " ".join(args.query)})
     if bool(query.text) == bool(args.like):
         raise FindfnError("give either a description of the code, or --like FILE:LINE")
     if args.like and len(args.like) > 1:
         raise FindfnError("--like can be given only once")
+    if query.text == "-":
+        query = replace(query, text=Query.parse({"query": read_pasted(), "verbatim": True}).text)
     like = _place(args.like[0], args.root) if args.like else None
-    with _open(args) as workspace:
+    with open_workspace(args) as workspace:
         workspace.prepare(query)
         output.wait_for(workspace)
         hits = workspace.similar(*like, None, "utf32", query) if like else workspace.search(query)
+        _log.info("found %d hits", len(hits))
         # Before closing, which may wait for the cache to be written.
-        if args.json:
-            rows = [hit.to_json(Path(hit.file).as_uri(), "utf16") for hit in hits]
-            print(json.dumps(rows, indent=2))
-        else:
-            output.print_hits(hits)
+        _print(hits, args, workspace.excerpts(query))
         if why_empty := workspace.status().message:
             output.print_note(why_empty)
         elif not hits and not args.json:
             output.print_note("Nothing found.")
+
+
+def _print(hits: list[Hit], args: Namespace, excerpts: Excerpts) -> None:
+    if args.json:
+        print(json.dumps([hit.to_json(Path(hit.file).as_uri(), "utf16") for hit in hits], indent=2))
+        return
+    if hits and hits[0].no_close_match:
+        # A pipe's lines are all hits.
+        stream = sys.stdout if sys.stdout.isatty() else sys.stderr
+        print("No close match. These are the nearest:", file=stream, flush=True)
+    if args.files_with_matches:
+        output.print_files(hits)
+    elif sys.stdout.isatty():
+        from findfn.cli.terminal import show_hits
+
+        show_hits(hits, excerpts)
+    else:
+        output.print_hits(hits, excerpts if args.code else None)
 
 
 def index(args: Namespace) -> None:
@@ -48,7 +75,7 @@ def status(args: Namespace) -> None:
         return
     if args.skipped:
         raise FindfnError("give either FILE, or --skipped")
-    with _open(args) as workspace:
+    with open_workspace(args) as workspace:
         output.wait_for(workspace)
         for name in args.files:
             path = below_a_root(_locate(name, args.root), workspace.roots)
@@ -60,7 +87,7 @@ def status(args: Namespace) -> None:
 
 
 def _report(args: Namespace, list_skipped: bool) -> None:
-    with _open(args, fill_graph=True) as workspace:
+    with open_workspace(args, fill_graph=True) as workspace:
         output.wait_for(workspace, with_graph=True)
         state = workspace.status()
     skipped = {output.short_path(file): why for file, why in sorted(state.skipped.items())}
@@ -74,7 +101,7 @@ def _report(args: Namespace, list_skipped: bool) -> None:
         output.print_status(state, skipped if list_skipped else None)
 
 
-def _open(args: Namespace, fill_graph: bool = False) -> Workspace:
+def open_workspace(args: Namespace, fill_graph: bool = False, watch: bool = False) -> Workspace:
     for root in args.root or ():
         if not os.path.isdir(root):
             raise FindfnError(f"{root} is not a folder")
@@ -85,7 +112,7 @@ def _open(args: Namespace, fill_graph: bool = False) -> Workspace:
     # What the imports made lasts for good, and indexing makes many objects but few cycles.
     gc.freeze()
     gc.set_threshold(100_000)
-    return Workspace(roots, settings, fill_graph=fill_graph)
+    return Workspace(roots, settings, watch, fill_graph)
 
 
 def _place(text: str, roots: list[Path] | None) -> tuple[str, int]:

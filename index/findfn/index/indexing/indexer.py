@@ -105,6 +105,9 @@ class Indexer:
         self._pool.prepare(partial(run_jobs, self._recipe))
         found = self._scan(self._scanner.everything())
         self._apply(found)
+        _log.info(
+            "found %d files, %d of them to read", len(self._scanner.seen), len(self.unfinished)
+        )
         self._catalog.presumed = None
         self._inbox.mark_scanned()
         self._submit()
@@ -115,6 +118,12 @@ class Indexer:
     def _scan(self, news: News) -> Differences:
         started = time.perf_counter()
         differences = self._scanner.scan(news)
+        _log.debug(
+            "scanned in %.0f ms: %d files new or changed, %d gone",
+            1000 * (time.perf_counter() - started),
+            len(differences.changed),
+            len(differences.removed),
+        )
         self.scans += 1
         if self._watcher:
             self._watcher.follow(self._scanner.watchlist, time.perf_counter() - started)
@@ -202,7 +211,8 @@ class Indexer:
     def _collect(self) -> None:
         for future in [future for future in self._running if future.done()]:
             jobs, submitted = self._running.pop(future)
-            self._queue.learn(jobs, time.perf_counter() - submitted)
+            self._queue.learn(jobs, seconds := time.perf_counter() - submitted)
+            _log.debug("read %d files in %.0f ms", len(jobs), 1000 * seconds)
             kept: dict[Segment, Segment] = {}
             copies, done = {}, []
             for job, outcome in zip(jobs, future.result(), strict=True):
@@ -226,3 +236,5 @@ class Indexer:
             self._finish(done)
             if kept:
                 self._housekeeper.note_change()
+            if kept and not self.unfinished:
+                _log.info("all files are read, with %d units embedded so far", self.embedded)

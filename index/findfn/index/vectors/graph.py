@@ -5,6 +5,7 @@ suits any state of the workspace. Nothing is deleted: a search passes over label
 no longer has, and the graph is rebuilt when they become many.
 """
 
+import logging
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
@@ -22,6 +23,7 @@ from findfn.index.storage.view import Mask, Part, View
 from findfn.index.vectors.hnsw import HnswIndex
 from findfn.parsing.origin import Origin
 
+_log = logging.getLogger(__name__)
 # A save waits for the slice in hand.
 _SLICE = 8
 # A long fill is saved as it goes, so that short sessions add up.
@@ -88,6 +90,7 @@ class Graph:
                 # A graph that cannot be saved is only rebuilt next time.
                 with suppress(OSError):
                     self._index.save(self._file.parent, self._file.name)
+                    _log.info("saved a graph of %d vectors", len(self))
         return has_work
 
     def _load(self) -> Iterator[None]:
