@@ -32,7 +32,8 @@ def test_a_terminal_gets_each_hits_best_lines_highlighted(root):
     write(root, {"a b.php": f"<?php\nclass Till {{\n{method}\n}}\n".encode()})
     link = {"FINDFN_LINK_FORMAT": "vscode://file{path}:{line}:{column}"}
     screen = on_a_terminal(root, FINDFN, "refund a payment", "kind:method", **link)
-    assert plain(screen).splitlines() == [
+    # A progress bar may come first.
+    assert plain(screen).splitlines()[-7:] == [
         "Till.settle  method  a b.php:4:11",
         "        Settle up.",
         "     4  function settle() {",

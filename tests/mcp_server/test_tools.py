@@ -12,7 +12,7 @@ from mcp import Client, StdioServerParameters
 from findfn.index.query import Query
 from findfn.index.status import Status
 from findfn.mcp_server.answers import Answer
-from support.files import FINDFN, SHOP, function, run_findfn, write
+from support.files import FINDFN, SHOP, eventually, function, run_findfn, write
 from support.index import opened
 
 STEPS = "".join(f"    step_{n}()\n" for n in range(300))
@@ -35,7 +35,7 @@ async def call(client, tool, is_error=False, **arguments):
     return content.text
 
 
-async def test_search_and_similar_give_code_and_follow_the_disk(root):
+async def test_search_and_similar_give_code_and_follow_the_disk(root, cache):
     write(root, SHOP | {"app.yaml": "db:\n  password: hunter2hunter2\n"})
     async with connected(root) as client:
         tools = {tool.name: tool for tool in (await client.list_tools()).tools}
@@ -49,6 +49,8 @@ async def test_search_and_similar_give_code_and_follow_the_disk(root):
             + "".join((root / "mail.py").read_text().splitlines(keepends=True)[4:7])
             + "```"
         )
+        calls = (call(client, "search", query=f"retry {n} times") for n in range(12))
+        assert all(text.startswith("Indexing has ended") for text in await asyncio.gather(*calls))
         foreign = "decode a jpeg photograph's exif orientation"
         text = await call(client, "search", query=foreign, path="auth")
         assert re.search(r"\nNo close match.*\n\n1. auth/passwords.py", text)
@@ -56,9 +58,11 @@ async def test_search_and_similar_give_code_and_follow_the_disk(root):
         assert "  password: **************\n" in text
         assert "Nothing found" in await call(client, "search", query="db", language="go")
 
-        write(root, {"a.py": function("walrus"), "b.py": function("walruses")})
-        while "def walruses" not in await call(client, "search", query="walruses"):
-            await asyncio.sleep(0.05)
+        write(root, {"a.py": function("walrus")})
+        eventually(lambda: any(b"a.py" in f.read_bytes() for f in cache.glob("*/*.npy")), True)
+        write(root, {"b.py": function("walruses"), "b.js": "/** Feeds them. */\nfunction go() {}"})
+        text = await call(client, "search", query="go", language="js", limit=1)
+        assert text.endswith("\nFeeds them.\n```javascript\nfunction go() {}\n```")
         write(root, {"c.py": function("walruses").replace("value", "item")})
         text = await call(client, "similar", file="c.py", line=2, limit=2)
         assert sorted(re.findall(r"^\d\. (\S+)", text, re.MULTILINE)) == ["a.py:1-2", "b.py:1-2"]
@@ -108,7 +112,9 @@ def test_an_answer_keeps_to_its_budget_and_says_if_indexing_goes_on(root):
         assert "def settle(order):\n" in text
         assert "    refund_payment(order)\n" in text
     assert re.search(
-        r"\n… lines 2-\d+\n.*\n… lines \d+-602\n```.*more did not fit", texts[777], re.DOTALL
+        r"\n… lines 2-\d+ left out\n.*\n… lines \d+-602 left out\n```.*more did not fit",
+        texts[777],
+        re.DOTALL,
     )
     assert LEDGER in texts[100_000]
     assert "\n`````markdown\n# Refunds\n" in texts[100_000]

@@ -18,7 +18,7 @@ from findfn.index.storage.contents import Details
 from findfn.index.storage.terms import word_term
 from findfn.index.storage.view import IndexedFile, View
 from findfn.parsing.unit import Position
-from findfn.parsing.words import content_words
+from findfn.parsing.words import content_words, split_words
 
 _CUT = "…"
 # How much of a unit is read for the query's words.
@@ -56,6 +56,8 @@ class Excerpt:
     best: int
     # Whether nothing but blank lines was left out.
     is_whole: bool
+    # The first sentence of its doc, unless the lines hold it, as they do a doc string.
+    summary: str
     # All the unit's lines, for a highlighter to read. They are not printable.
     context: Sequence[str]
 
@@ -74,11 +76,7 @@ class Excerpts:
         if hit.unit not in units:
             return None
         source, first, name = _source(lines, hit.unit)
-        if hit.match_line is not None:
-            best = min(hit.match_line - hit.unit.range.start.line, len(source) - 1)
-        else:
-            counts = [len(self._terms_in(text)) for text in source[:_MOST_ROWS_READ]]
-            best = counts.index(max(counts)) if any(counts[name + 1 :]) else name
+        best = self._best_row(hit, source, name)
         rows = [row for row, text in enumerate(source) if not budget.lines or text.strip()]
         # The best line and the name, then the lines around the best, with more after than before.
         rows.sort(key=lambda row: (row not in (name, best), max(row - best, 2 * (best - row))))
@@ -97,7 +95,15 @@ class Excerpts:
             len(line.text) == len(source[line.number - first]) for line in shown
         )
         numbers = range(first, first + len(source))
-        return Excerpt(sorted(shown), numbers, first + best, is_whole, source)
+        summary = _unshown(hit.unit.summary, shown)
+        return Excerpt(sorted(shown), numbers, first + best, is_whole, summary, source)
+
+    def _best_row(self, hit: Hit, source: list[str], name: int) -> int:
+        """A search names no line of a short method, so there the query's words are counted."""
+        if hit.match_line is not None:
+            return min(hit.match_line - hit.unit.range.start.line, len(source) - 1)
+        counts = [len(self._terms_in(text)) for text in source[:_MOST_ROWS_READ]]
+        return counts.index(max(counts)) if any(counts[name + 1 :]) else name
 
     def _terms_in(self, text: str) -> set[int]:
         return self._terms.intersection(map(word_term, content_words(text[:_MOST_COLUMNS_READ])))
@@ -158,6 +164,13 @@ def _in_cell(lines: list[str], start: Position, end: Position) -> str:
     return text.encode(errors="replace").decode().replace("\r\n", "\n").replace("\r", "\n")
 
 
+def _unshown(summary: str, lines: list[Line]) -> str:
+    """Compared by its first words, as a summary has lost its markup and its line breaks."""
+    words = set(content_words(" ".join(line.text for line in lines)))
+    is_shown = words.issuperset(content_words(summary)[:8])
+    return "" if is_shown else printable(summary.replace("\t", " "))
+
+
 def _cut(text: str, start: int, width: int) -> str:
     text = _CUT * bool(start) + text[start : start + width + 1]
     return text if len(text) <= width else text[: width - 1] + _CUT
@@ -165,7 +178,7 @@ def _cut(text: str, start: int, width: int) -> str:
 
 def _marks(text: str, terms: Set[int]) -> Iterator[tuple[int, int]]:
     lowered, end = text.lower(), 0
-    for word in content_words(text) if terms and len(lowered) == len(text) else ():
+    for word in split_words(text) if terms and len(lowered) == len(text) else ():
         if (start := lowered.find(word, end)) >= 0:
             end = start + len(word)
             if word_term(word) in terms:

@@ -41,7 +41,7 @@ def wait_for(workspace: Workspace, with_graph: bool = False) -> None:
 def print_hits(hits: Sequence[Hit], excerpts: Excerpts | None) -> None:
     """A line for each, and under it its code if there are `excerpts`."""
     for hit in hits:
-        print(printable(f"{location(hit)}: {hit.title}  {untabbed(hit.unit.summary)}".rstrip()))
+        print(printable(f"{location(hit)}: {hit.title}  {_untabbed(hit.unit.summary)}".rstrip()))
         if excerpts and (excerpt := excerpts.of(hit)):
             for line in excerpt.lines:
                 print(f"{line.number + 1:6}  {line.text}")
@@ -96,5 +96,5 @@ def position(hit: Hit) -> tuple[int, int]:
     return line + 1, column + 1
 
 
-def untabbed(text: str) -> str:
+def _untabbed(text: str) -> str:
     return text.replace("\t", " ")

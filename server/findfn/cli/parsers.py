@@ -9,6 +9,10 @@ from findfn.base.logs import printable
 from findfn.cli import VERSION
 
 LOG_LEVELS = ("error", "warning", "info", "debug")
+_USAGE = """\
+findfn "a description of several words" [OPTIONS]
+       findfn search WORD... [OPTIONS]
+       findfn COMMAND ..."""
 
 
 class Parser(argparse.ArgumentParser):
@@ -21,10 +25,12 @@ def make_parsers() -> tuple[Parser, dict[tuple[str, ...], Parser]]:
     parser = Parser(
         "findfn",
         description="Find code from a description of what it does.",
-        epilog='findfn "a description of several words" is short for findfn search.',
+        usage=_USAGE,
     )
     parser.add_argument("--version", action="version", version=f"findfn {VERSION}")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    commands = parser.add_subparsers(
+        title="commands", prog="findfn", metavar="COMMAND", required=True
+    )
 
     logged = Parser(add_help=False)
     logged.add_argument(

@@ -10,7 +10,7 @@ from rich.syntax import Syntax, SyntaxTheme
 from rich.text import Text
 
 from findfn.base.logs import printable
-from findfn.cli.output import location, position, untabbed
+from findfn.cli.output import location, position
 from findfn.index.excerpts import BEST_LINES, Excerpt, Excerpts
 from findfn.index.hit import Hit
 
@@ -37,11 +37,7 @@ def show_hits(hits: Sequence[Hit], excerpts: Excerpts) -> None:
         console.print(_heading(hit), soft_wrap=True)
         excerpt = excerpts.of(hit, budget)
         rows = list(_code(hit, excerpt)) if excerpt else []
-        about = printable(
-            untabbed(hit.unit.summary if rows else hit.unit.summary or hit.unit.signature)
-        )
-        # A doc string may be among the lines.
-        if about and not any(about[:30] in row.plain for row in rows):
+        if about := excerpt.summary if excerpt else "(This file has just changed.)":
             rows.insert(0, Text(" " * _GUTTER + about, "italic"))
         for row in rows:
             console.print(row, no_wrap=True, overflow="ellipsis")

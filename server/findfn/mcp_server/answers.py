@@ -81,7 +81,8 @@ class Answer:
             excerpt = self._excerpts.of(hit, Budget(None, room, min(_MOST_COLUMNS, room // 2 + 1)))
             code = _fenced(hit, excerpt) if excerpt else _CHANGED
             if len(code) <= most_characters:
-                return code
+                told = f"{excerpt.summary}\n{code}" if excerpt and excerpt.summary else code
+                return told if len(told) <= most_characters else code
             # The fence and the notes about gaps take room too.
             room -= len(code) - most_characters + 8
         return ""
@@ -92,7 +93,8 @@ def _fenced(hit: Hit, excerpt: Excerpt) -> str:
     lines: list[str] = []
     for is_shown, group in groupby(excerpt.rows, shown.__contains__):
         rows = list(group)
-        gap = f"… lines {rows[0] + 1}-{rows[-1] + 1}{' of the cell' * bool(hit.unit.cell)}"
+        which = f"lines {rows[0] + 1}-{rows[-1] + 1}" if rows[1:] else f"line {rows[0] + 1}"
+        gap = f"… {which}{' of the cell' * bool(hit.unit.cell)} left out"
         lines += map(shown.__getitem__, rows) if is_shown else [gap]
     code = "\n".join(lines)
     # Longer than any that the code holds.

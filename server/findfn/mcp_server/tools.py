@@ -1,6 +1,7 @@
 """What the tools do. They block, so they run in threads."""
 
 import os
+import threading
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -15,12 +16,17 @@ from findfn.mcp_server.answers import Answer
 # Agents take a first answer for the truth, so a call waits for the first indexing, for this long
 # after the start. Later on, it waits only a moment for files that have just changed.
 _FIRST_WAIT_SECONDS, _WAIT_SECONDS = 15, 2
+# An agent may search the instant after it writes, which is before the watcher reports. A project of
+# up to this many files is quick to scan at each call.
+_SMALL_PROJECT = 2000
 
 
 class Tools:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._patient_until = time.monotonic() + _FIRST_WAIT_SECONDS
+        # Or one call would take another's scan for unfinished indexing.
+        self._turn = threading.Lock()
 
     def search(self, params: Mapping[str, object], most_characters: int) -> str:
         query = Query.parse(params)
@@ -31,13 +37,8 @@ class Tools:
     def similar(
         self, name: str, line: int, params: Mapping[str, object], most_characters: int
     ) -> str:
-        workspace, query, file = (
-            self._workspace,
-            Query.parse({**params, "query": ""}),
-            self._file(name),
-        )
-        # The agent may just have written it.
-        workspace.inbox.changed([file])
+        workspace, file = self._workspace, self._file(name)
+        query = Query.parse({**params, "query": ""})
 
         def find() -> list[Hit]:
             if not workspace.view().file(file) and workspace.wait_until_ready(0):
@@ -45,14 +46,21 @@ class Tools:
                 raise FindfnError(f"{name} is not an indexed file: {reason}")
             return workspace.similar(file, line - 1, None, "utf32", query)
 
-        return self._answer(find, query, most_characters)
+        return self._answer(find, query, most_characters, file)
 
-    def _answer(self, find: Callable[[], list[Hit]], query: Query, most_characters: int) -> str:
+    def _answer(
+        self, find: Callable[[], list[Hit]], query: Query, most_characters: int, *files: str
+    ) -> str:
+        """The `files` are looked at afresh, in a project of any size."""
         workspace = self._workspace
-        workspace.wait_until_ready(max(_WAIT_SECONDS, self._patient_until - time.monotonic()))
-        # Read first, so that "ended" is never said of hits from before the end.
-        status = workspace.status()
-        hits = find()
+        with self._turn:
+            is_small = workspace.wait_until_ready(0) and workspace.status().files <= _SMALL_PROJECT
+            workspace.inbox.changed(
+                [*map(str, workspace.roots)] if is_small else files, urgent=False
+            )
+            workspace.wait_until_ready(max(_WAIT_SECONDS, self._patient_until - time.monotonic()))
+            # Read first, so that "ended" is never said of hits from before the end.
+            status, hits = workspace.status(), find()
         return Answer(workspace.roots, status, workspace.excerpts(query)).text(
             hits, most_characters
         )
