@@ -15,7 +15,7 @@ _SYSTEM_LIBRARY = {
     "linux": r"(ld-linux-[\w-]+|lib(c|dl|gcc_s|m|pthread|rt|stdc\+\+|util))\.so\.\d",
     "darwin": r"/usr/lib/.*|/system/library/.*",
     "win32": r"""api-ms-win-.*|(advapi32|bcrypt|bcryptprimitives|crypt32|dbghelp|dxgi|iphlpapi|kernel32
-        |msvcrt|ntdll|ole32|oleaut32|rpcrt4|setupapi|shell32|shlwapi|user32|userenv|version|winmm
+        |msvcrt|ntdll|ole32|oleaut32|rpcrt4|secur32|setupapi|shell32|shlwapi|user32|userenv|version|winmm
         |ws2_32)\.dll""",
 }
 

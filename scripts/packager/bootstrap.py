@@ -13,7 +13,7 @@ from packager.files import CHECKOUT, PACKAGER_LOCK, TOOLS, once, pins, run
 from packager.targets import BuildError, host
 
 
-def uv_program() -> Path:
+def uv_command() -> list[str]:
     target = host()
     pin, name = pins("uv")[target.name], "uv.exe" if target.is_windows else "uv"
 
@@ -23,11 +23,11 @@ def uv_program() -> Path:
             (draft / name).write_bytes(wheel.read(member))
         (draft / name).chmod(0o755)
 
-    return once(TOOLS / f"uv-{pin.sha256[:8]}", unpack) / name
+    return [str(once(TOOLS / f"uv-{pin.sha256[:8]}", unpack) / name), "--system-certs"]
 
 
 def uv(*arguments: str | Path, cwd: Path | None = None, **env: str) -> str:
-    return run(uv_program(), "--system-certs", *arguments, cwd=cwd, **env)
+    return run(*uv_command(), *arguments, cwd=cwd, **env)
 
 
 def findfn_wheel(folder: Path) -> Path:
@@ -43,7 +43,7 @@ def start(command: str) -> NoReturn:
         # Given a range, uv looks for such a Python, and else downloads one.
         python = sys.executable if sys.version_info >= (3, 11) else ">=3.11,<3.15"
         tools = ["--isolated", "--no-project", "--with-requirements", str(PACKAGER_LOCK)]
-        launch = [str(uv_program()), "--system-certs", "run", "-q", "--python", python, *tools]
+        launch = [*uv_command(), "run", "-q", "--python", python, *tools]
         program = ["python", "-m", "packager", command, *sys.argv[1:]]
         sys.exit(subprocess.call([*launch, *program], cwd=CHECKOUT / "scripts"))
     except (BuildError, OSError) as error:

@@ -19,7 +19,11 @@ _UNUSED = """bin include .lock **/tests **/*.pyi **/*.pxd **/*.h **/*.a **/*.lib
     numpy/_core/include numpy/distutils numpy/f2py numpy/random/_examples
     onnxruntime/capi/libonnxruntime.* onnxruntime/capi/onnxruntime.dll
     onnxruntime/datasets onnxruntime/quantization onnxruntime/tools onnxruntime/transformers
-    zstandard/_cffi.*""".split()
+    zstandard/_cffi.* *.pth
+    adodbapi isapi pythoncom.py pythonwin pywin32_system32 win32 win32com win32comext""".split()
+# What the mcp package imports of pywin32, which relies on a .pth file to be found.
+_PYWIN32 = """pywin32_system32/pywintypes*.dll win32/_win32sysloader.pyd win32/win32api.pyd
+    win32/win32job.pyd win32/lib/pywintypes.py win32/lib/win32con.py""".split()
 
 
 def build(target: Target, findfn_wheel: Path, folder: Path) -> None:
@@ -50,6 +54,8 @@ def _base(target: Target) -> Path:
         _install(target, packages, hnswlib)
         (draft / "python" / "licenses").rename(draft / "licenses")
         licences.gather(packages, draft / "licenses")
+        for file in [file for pattern in _PYWIN32 for file in packages.glob(pattern)]:
+            file.rename(packages / file.name)
         _remove(draft / "python", ["include", "libs"])
         _remove(packages, _UNUSED)
         _isolate(target, draft / "python")
