@@ -73,9 +73,11 @@ def test_a_message_shows_a_name_as_text(root, arguments):
 
 def test_the_warning_about_a_parser_crash_shows_the_name_as_text(root):
     # The Python grammar overflows its stack on a string this deep.
-    write(root, {NAME: "".join(" " * n + "if x:\n" for n in range(600)) + " " * 600 + "'a'\n"})
+    # Its path is longer than a line of the terminal.
+    name = f"{'folder/' * 12}{NAME}"
+    write(root, {name: "".join(" " * n + "if x:\n" for n in range(600)) + " " * 600 + "'a'\n"})
     screen = on_a_terminal(root, FINDFN, "index")
-    assert f"{SHOWN}: parser crashed" in screen
+    assert f"{'folder/' * 12}{SHOWN}: parser crashed" in screen
     check_is_text(screen)
 
 

@@ -26,7 +26,8 @@ def wait_for(workspace: Workspace, with_graph: bool = False) -> None:
     from rich.console import Console
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True) as progress:
+    # The log passes through this console while the bar shows, and a path must stay in one piece.
+    with Progress(console=Console(stderr=True, soft_wrap=True), transient=True) as progress:
         task = progress.add_task("Indexing", total=None)
         while not workspace.wait_until_ready(0.1, with_graph):
             status = workspace.status()
