@@ -111,7 +111,7 @@ def _try_out(python: Path, scratch: Path) -> None:
     (project := scratch / "project").mkdir()
     (project / "a.py").write_text("def add_numbers(a, b):\n    return a + b\n")
     run(python, "-I", "-c", "import hnswlib")
-    search = [python.with_stem("findfn"), "search", "add two numbers"]
+    search: list[str | Path] = [python.with_stem("findfn"), "search", "add two numbers"]
     answer = run(*search, cwd=project, FINDFN_CACHE_DIR=str(scratch / "cache"))
     if "add_numbers" not in answer:
         raise BuildError(f"the new findfn failed a trial search:\n{answer}")

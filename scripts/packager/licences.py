@@ -2,7 +2,7 @@
 
 import re
 import shutil
-from importlib.metadata import Distribution, distributions
+from importlib.metadata import Distribution
 from pathlib import Path
 
 from packager.targets import BuildError
@@ -15,8 +15,9 @@ def gather(packages: Path, into: Path) -> None:
     """Add the Python packages' licences to CPython's, which `into` already holds."""
     # OpenSSL's is the plain Apache License. Our models need that, as do wheels that only name it.
     apache = shutil.copy(into / "openssl" / "LICENSE.txt", into / "Apache-2.0.txt")
-    for package in distributions(path=[str(packages)]):
-        folder = into / f"{package.name}-{package.version}"
+    for info in packages.glob("*.dist-info"):
+        package = Distribution.at(info)
+        folder = into / info.stem
         folder.mkdir()
         for file in _licence_files(package):
             copy = folder.joinpath(*[part for part in file.parts[1:] if part != "licenses"])

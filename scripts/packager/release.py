@@ -11,7 +11,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from packager import bundle
 from packager.bootstrap import findfn_wheel, uv
 from packager.files import CHECKOUT, run, say
-from packager.targets import TARGETS, BuildError, Target
+from packager.targets import TARGETS, BuildError, Target, host
 
 _DIST = CHECKOUT / "dist"
 _CLIENT = CHECKOUT / "vscode-client"
@@ -22,7 +22,12 @@ _LARGEST_VSIX = 200_000_000
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("--platform", action="append", choices=TARGETS, help="only for this one; may be repeated")
+    add(
+        "--platform",
+        action="append",
+        choices=[*TARGETS, "host"],
+        help="only for this one; may be repeated",
+    )
     add(
         "--only",
         action="append",
@@ -43,7 +48,7 @@ def main() -> None:
             _publish(next(scratch.glob("*.tar.gz")))
         if products & {"archive", "vsix", "folder"}:
             for name in args.platform or TARGETS:
-                _build(TARGETS[name], wheel, products)
+                _build(host() if name == "host" else TARGETS[name], wheel, products)
         if "wheel" in products:
             _publish(wheel)
     if not args.only and not args.platform:
