@@ -2,8 +2,8 @@
 local this_file = vim.fn.fnamemodify(debug.getinfo(1, "S").source:sub(2), ":p")
 local client = vim.fn.fnamemodify(this_file, ":h:h") .. "/neovim-client"
 
-if not vim.g.loaded_findfn then
+if not vim.api.nvim_get_runtime_file("lua/findfn/init.lua", false)[1] then
   vim.o.runtimepath = vim.o.runtimepath .. "," .. vim.fn.escape(client, ",")
-  -- Neovim has already listed the plugin scripts that it will run.
-  dofile(client .. "/plugin/findfn.lua")
 end
+-- Neovim has already listed the plugin scripts that it will run.
+dofile(client .. "/plugin/findfn.lua")

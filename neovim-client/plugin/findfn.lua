@@ -11,9 +11,20 @@ end
 
 local command = vim.api.nvim_create_user_command
 
+local function complete(...)
+  return require("findfn.filters").complete(...)
+end
+
 command("FindFn", function(call)
-  require("findfn").search(call.args, { quickfix = call.bang })
-end, { nargs = "*", bang = true, desc = "Find code from a description" })
+  local selection = require("findfn.selection").of_range(call)
+  require("findfn").search(call.args, { quickfix = call.bang, selection = selection })
+end, {
+  nargs = "*",
+  bang = true,
+  range = true,
+  complete = complete,
+  desc = "Find code from a description or a selection",
+})
 
 command("FindFnSimilar", function(call)
   require("findfn").similar({ quickfix = call.bang })
@@ -21,7 +32,7 @@ end, { bang = true, bar = true, desc = "Find code like that under the cursor" })
 
 command("FindFnLive", function(call)
   require("findfn").live({ default_text = call.args })
-end, { nargs = "*", desc = "Find code as you type, in Telescope" })
+end, { nargs = "*", complete = complete, desc = "Find code as you type" })
 
 command("FindFnStatus", function()
   require("findfn").status()

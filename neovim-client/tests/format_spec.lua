@@ -8,9 +8,8 @@ test("rows are one line each, fit the width, and keep the method's and file's na
   local hit = {
     uri = "file:///p/" .. ("deep/"):rep(20) .. "a.py",
     selectionRange = { start = { line = 6, character = 0 } },
-    container = ("Long"):rep(20),
+    title = ("Long"):rep(20) .. ".run",
     kind = "method",
-    name = "run",
     summary = "",
     signature = "def run(\n\t" .. ("宽"):rep(80) .. ")",
   }
@@ -18,16 +17,6 @@ test("rows are one line each, fit the width, and keep the method's and file's na
   local row = format.rows({ hits = { hit }, root = "/p" }, 80)[1]
   assert(vim.fn.strdisplaywidth(row) <= 80, row)
   assert(row:find("^….*Long%.run  method  ….*/a%.py:7  def run%( 宽.*…$"), row)
-end)
-
-test("names are joined by a dot, and titles by an arrow", function()
-  local function title(container, name, kind)
-    ---@diagnostic disable-next-line: missing-fields
-    return format.title({ container = container, name = name, kind = kind })
-  end
-  equal(title("Map<K, V>", "operator new", "method"), "Map<K, V>.operator new")
-  equal(title("routes", "POST /users", "method"), "routes > POST /users")
-  equal(title("Install", "Linux", "block"), "Install > Linux")
 end)
 
 test("a status gives progress, counts and the reasons for skipping", function()

@@ -18,7 +18,7 @@ local function command_line_order(query, ...)
     }
   )
   return vim.tbl_map(function(hit)
-    return (hit.container == "" and "" or hit.container .. ".") .. hit.name
+    return hit.title
   end, vim.json.decode(search:wait().stdout))
 end
 
@@ -76,6 +76,35 @@ test("the quickfix list keeps the ranking across files", function()
   equal(editor:reset():quickfix_of("FindFn! " .. query).names, command_line_order(query))
   editor:command("cfirst")
   equal(editor:cursor(), { "mail.py", 2, 9 })
+end)
+
+test("every list says when nothing is a close match, and still lists the hits", function()
+  local function winbar()
+    return editor:eval("getwinvar(getqflist({'winid': 0}).winid, '&winbar')")
+  end
+  editor:reset():type(":FindFn " .. project.FOREIGN .. "<CR>")
+  local list = editor:next_list()
+  editor:choose("")
+  equal(list.prompt, "(No close match) findfn: " .. project.FOREIGN)
+  equal(titles_of(list.rows), command_line_order(project.FOREIGN))
+
+  equal(editor:quickfix_of("FindFn! send an email").title, "findfn: send an email")
+  equal(editor:quickfix_of("FindFn! " .. project.FOREIGN).title, list.prompt)
+  editor:command("copen")
+  contains(winbar(), "No close match")
+  -- From another window too, the bar follows the list.
+  editor:command("wincmd p | colder")
+  equal(winbar(), "")
+  editor:command("cnewer")
+  contains(winbar(), "No close match")
+  editor:command("vimgrep /import/j shop/*.py")
+  equal({ winbar(), editor:eval("&winbar") }, { "", "" })
+  editor:command("cclose")
+
+  editor:call(telescope.install)
+  editor:type(":FindFnLive " .. project.FOREIGN .. "<CR>")
+  local screen = editor:await(telescope.next_screen)
+  equal({ screen.title, #screen.rows }, { "(No close match) Find code", #list.rows })
 end)
 
 test("odd characters in a query or a file's name stay text", function()
@@ -167,9 +196,9 @@ test("a new search replaces one that has not answered", function()
     require("findfn").search("first", { quickfix = true })
     require("findfn").search("second")
   end)
-  equal(editor:next_list().prompt, "findfn: second")
+  contains(editor:next_list().prompt, "findfn: second")
   editor:choose("")
-  assert(editor:eval("getqflist({'title': 0}).title") ~= "findfn: first")
+  assert(not editor:eval("getqflist({'title': 0}).title"):find("first"))
 end)
 
 test("the Lua API hands over hits and the status", function()

@@ -5,7 +5,8 @@ local suite = require("support.suite")
 local telescope = require("support.telescope")
 local test, equal, contains = suite.test, suite.equal, suite.contains
 
-local serverless = Editor.new({ env = { PATH = project.create({}) } })
+local clone = Editor.clone("my plugin's")
+local serverless = Editor.new({ checkout = clone, env = { PATH = project.create({}) } })
 
 test("loading the plugin requires no module and starts nothing", function()
   equal(serverless:eval("[exists(':FindFn'), luaeval('package.loaded.findfn')]"), { 2, vim.NIL })
@@ -24,7 +25,7 @@ end)
 test("init.lua can load the modules early, and the Telescope extension is found", function()
   local editor = Editor.new({
     init = [[
-      vim.cmd.runtime("plugin/findfn.lua")
+      require("findfn")
       package.loaded.telescope = { register_extension = function(extension) return extension end }
       vim.g.export = type(require("telescope._extensions.findfn").exports.findfn)
     ]],
@@ -35,17 +36,38 @@ end)
 test("without the server, a search and the health check say how to install it", function()
   serverless:reset():type(":FindFn anything<CR>")
   local advice = serverless:next_message()
-  local checkout = assert(advice:match("uv tool install '(.-)'"), advice)
-  equal(vim.uv.fs_realpath(checkout), vim.uv.fs_realpath(Editor.CHECKOUT))
+  contains(advice, "\n  " .. vim.fn.shellescape(clone .. "/scripts/install") .. "\n")
   serverless:command("checkhealth findfn")
   serverless:await(function()
     return vim.fn.search("ERROR the server is not installed", "nw") > 0
   end)
 end)
 
-test("without Telescope, :FindFnLive says so", function()
+test("the server in the plugin's own .venv comes before one on PATH, but not before cmd", function()
+  local checkout, stranger = Editor.clone(), project.create({})
+  project.script(stranger .. "/findfn", "echo findfn 0.0-stranger")
+  vim.fn.mkdir(checkout .. "/.venv/bin", "p")
+  assert(vim.uv.fs_symlink(vim.fn.exepath("findfn"), checkout .. "/.venv/bin/findfn"))
+  local editor = Editor.new({ checkout = checkout, env = { PATH = stranger .. ":/usr/bin:/bin" } })
+  equal(editor:quickfix_of("FindFn! send an email").names[1], "Mailer.send_email")
+  editor:configure({ cmd = { "findfn" } })
+  contains(editor:health(), "OK findfn 0.0-stranger")
+end)
+
+test("the health check says how to mend a broken .venv", function()
+  local checkout = Editor.clone()
+  project.script(checkout .. "/.venv/bin/findfn", "echo No module named findfn >&2; exit 1")
+  local report = Editor.new({ checkout = checkout }):health()
+  contains(report, "No module named findfn")
+  contains(report, checkout .. "/scripts/install")
+end)
+
+test("without a picker, :FindFnLive says so", function()
   serverless:reset():type(":FindFnLive<CR>")
-  contains(serverless:next_message(), "needs Telescope")
+  contains(serverless:next_message(), "needs Telescope, fzf-lua or snacks")
+  serverless:configure({ picker = "snacks" })
+  serverless:type(":FindFnLive<CR>")
+  contains(serverless:next_message(), "needs snacks, which is not installed")
 end)
 
 test("wrong options are named", function()
@@ -86,7 +108,7 @@ end)
 
 test("a lone file is searched without its neighbours, by a server in ~/.local/bin", function()
   local files = { ["a.py"] = project.FILES["shop/mail.py"], ["b.py"] = "def send(email): pass\n" }
-  local editor = Editor.new({ files = files, env = { PATH = "/usr/bin:/bin" } })
+  local editor = Editor.new({ files = files, checkout = clone, env = { PATH = "/usr/bin:/bin" } })
   vim.fn.mkdir(editor.home .. "/.local/bin", "p")
   assert(vim.uv.fs_symlink(vim.fn.exepath("findfn"), editor.home .. "/.local/bin/findfn"))
   editor:command("edit a.py")

@@ -1,10 +1,14 @@
--- The options in `vim.g.findfn`. They are read at each use, so a change needs no restart.
+-- The options of `setup()` and `vim.g.findfn`. They are read at each use, so a change needs no restart.
 local M = {}
+
+-- Their modules' names, in order of preference.
+M.PICKERS = { "telescope", "fzf-lua", "snacks" }
 
 ---@class findfn.Config
 ---@field cmd? string[] The server's program and arguments, without `serve`.
 ---@field limit integer
 ---@field wait number Milliseconds for which indexing may hold a search back.
+---@field picker? string One of `PICKERS`.
 ---@field root? fun(buffer: integer): string?
 ---@field settings table<string, any> Checked by the server.
 
@@ -36,6 +40,12 @@ local OPTIONS = {
       return type(value) == "number" and value >= 0
     end,
   },
+  picker = {
+    expected = "one of " .. table.concat(M.PICKERS, ", "),
+    accepts = function(value)
+      return vim.list_contains(M.PICKERS, value)
+    end,
+  },
   root = { expected = "a function", accepts = vim.is_callable },
   settings = {
     expected = "a table of named settings",
@@ -45,27 +55,58 @@ local OPTIONS = {
   },
 }
 
---- A wrong option takes its default. The others still apply.
----@return findfn.Config config
----@return string[] problems
-function M.get()
-  local config, problems = vim.deepcopy(DEFAULTS), {}
-  local given = vim.g.findfn or {}
+local from_setup ---@type any
+
+---@param options any
+function M.set(options)
+  from_setup = vim.deepcopy(options)
+end
+
+---@param given any
+---@param origin string Starts each problem.
+---@param problems string[]
+---@return table options The valid ones.
+local function checked(given, origin, problems)
   if type(given) ~= "table" then
-    return config, { "vim.g.findfn must be a table" }
+    table.insert(problems, origin .. ": the options must be a table")
+    return {}
   end
-  for name, value in vim.spairs(given) do
-    local option, label = OPTIONS[name], "vim.g.findfn." .. name
+  local valid = {}
+  for name, value in pairs(given) do
+    local option, label = OPTIONS[name], ("%s: %s"):format(origin, name)
     if not option then
       table.insert(problems, label .. " is not an option")
     elseif not option.accepts(value) then
       local shown = vim.inspect(value, { newline = " ", indent = "" })
       table.insert(problems, ("%s must be %s, not %s"):format(label, option.expected, shown))
     else
-      config[name] = value --[[@as any]]
+      valid[name] = value
     end
   end
+  return valid
+end
+
+--- `setup()` wins over `vim.g.findfn`. A wrong option is left out, and the others still apply.
+---@return findfn.Config config
+---@return string[] problems
+function M.get()
+  local problems = {}
+  local global = checked(vim.g.findfn or {}, "vim.g.findfn", problems)
+  local set_up = checked(from_setup or {}, "setup()", problems)
+  local config = vim.tbl_extend("force", DEFAULTS, global, set_up)
+  config.settings = vim.tbl_extend("force", global.settings or {}, set_up.settings or {})
+  table.sort(problems)
   return config, problems
+end
+
+--- As `get`, and says once what is wrong.
+---@return findfn.Config
+function M.report()
+  local config, problems = M.get()
+  for _, problem in ipairs(problems) do
+    vim.notify_once("findfn: " .. problem, vim.log.levels.WARN)
+  end
+  return config
 end
 
 return M

@@ -1,18 +1,36 @@
 -- Where the server's program is, and how to get it when it is nowhere.
 local M = {}
 
--- uv and pipx install here, and an editor started from a desktop often lacks it on its PATH.
-local USUAL_PLACES = { "findfn", "~/.local/bin/findfn" }
+local IS_WINDOWS = vim.fn.has("win32") == 1
+local THIS_FILE = assert(vim.uv.fs_realpath(debug.getinfo(1, "S").source:sub(2)))
+local CHECKOUT = vim.fn.fnamemodify(THIS_FILE, ":h:h:h:h")
+
+-- On Windows, `exepath` adds `.exe`.
+local USUAL_PLACES = {
+  -- First, as it has the plugin's own version.
+  CHECKOUT .. (IS_WINDOWS and "/.venv/Scripts/findfn" or "/.venv/bin/findfn"),
+  "findfn",
+  -- uv and pipx install here, and an editor started from a desktop often lacks it on its PATH.
+  "~/.local/bin/findfn",
+}
+
+--- The command that installs or updates the plugin's own server.
+---@return string[]
+function M.installer()
+  if IS_WINDOWS then
+    return { vim.fn.executable("py") == 1 and "py" or "python", CHECKOUT .. "\\scripts\\install" }
+  end
+  return { CHECKOUT .. "/scripts/install" }
+end
 
 ---@return string
-local function install_advice()
-  local this_file = debug.getinfo(1, "S").source:sub(2)
-  local checkout = vim.fn.shellescape(vim.fn.fnamemodify(this_file, ":p:h:h:h:h"))
+function M.install_advice()
+  local words = M.installer()
+  words[#words] = vim.fn.shellescape(words[#words])
   return table.concat({
-    "the server is not installed. With Python 3.11+ and a C++ compiler, run one of:",
-    "  uv tool install " .. checkout,
-    "  pipx install " .. checkout,
-    "If it is installed elsewhere, see :help findfn-options",
+    "Run this in a shell. It needs Python, but no compiler:",
+    "  " .. table.concat(words, " "),
+    "To use a release archive or another findfn, see :help findfn-install",
   }, "\n")
 end
 
@@ -27,9 +45,9 @@ function M.find(configured)
     end
   end
   if configured then
-    return nil, ("vim.g.findfn.cmd names %s, which cannot be run"):format(configured[1])
+    return nil, ("the option cmd names %s, which cannot be run"):format(configured[1])
   end
-  return nil, install_advice()
+  return nil, "the server is not installed. " .. M.install_advice()
 end
 
 return M

@@ -3,6 +3,8 @@ local source = require("findfn.source")
 
 local M = {}
 
+M.NO_CLOSE_MATCH = "No close match"
+
 -- A generated line can run to thousands of columns, and quickfix rows are not cut to fit.
 local EXCERPT_WIDTH = 120
 
@@ -13,6 +15,7 @@ local width_of = vim.fn.strdisplaywidth
 local function one_line(text)
   return (text:gsub("[%z\1-\32]+", " "))
 end
+M.one_line = one_line
 
 ---@param text string
 ---@param width integer
@@ -42,21 +45,11 @@ local function column(text, width)
   return text .. (" "):rep(width - width_of(text))
 end
 
---- Words with spaces between, other than `operator new` and `Map<K, V>`.
----@param text string
----@return boolean
-local function is_phrase(text)
-  local is_operator = text:find("^operator%f[^%w_]") or text:find("^[%w_]+ operator%f[^%w_]")
-  return not is_operator and text:find("^[^%s<]*%s") ~= nil
-end
-
---- `Cart.total`, or `routes > POST /users` where a part is a title and not a name.
+--- A server that is older than the plugin sends no title.
 ---@param hit findfn.Hit
 ---@return string
 function M.title(hit)
-  local has_title = hit.kind == "block" or is_phrase(hit.container) or is_phrase(hit.name)
-  local separator = hit.container == "" and "" or has_title and " > " or "."
-  return one_line(hit.container .. separator .. hit.name)
+  return one_line(hit.title or hit.name)
 end
 
 --- Cells count from one, as lines do.
@@ -78,7 +71,7 @@ end
 function M.excerpt(hit)
   -- The name's own line would say less than the description.
   local is_elsewhere = hit.matchLine and hit.matchLine ~= hit.selectionRange.start.line
-  local line = is_elsewhere and source.line(hit.uri, hit.matchLine + 1)
+  local line = is_elsewhere and source.lines(hit.uri, hit.matchLine + 1)[hit.matchLine + 1]
   local text = vim.trim(one_line(line or ""))
   if text == "" then
     return M.description(hit)
@@ -143,7 +136,7 @@ end
 --- What to know about an answer, such as that it is partial, ready to follow a heading.
 ---@param answer findfn.Answer
 ---@return string
-function M.caveat(answer)
+local function caveat(answer)
   if answer.status.state == "indexing" then
     return (" (partial: %s)"):format(M.progress(answer.status))
   end
@@ -152,6 +145,15 @@ function M.caveat(answer)
   end
   local why = #answer.hits == 0 and M.why_empty(answer.status)
   return why and ": " .. why or ""
+end
+
+--- What goes above a list. The doubt is first, as pickers cut a long heading short.
+---@param title string
+---@param answer findfn.Answer
+---@return string
+function M.heading(title, answer)
+  local is_doubtful = answer.hits[1] and answer.hits[1].noCloseMatch
+  return (is_doubtful and ("(%s) "):format(M.NO_CLOSE_MATCH) or "") .. title .. caveat(answer)
 end
 
 ---@param status findfn.Status

@@ -2,6 +2,7 @@
 local config = require("findfn.config")
 local executable = require("findfn.executable")
 local format = require("findfn.format")
+local pickers = require("findfn.pickers")
 local servers = require("findfn.servers")
 
 local M = {}
@@ -24,9 +25,10 @@ local function check_executable()
     return vim.health.error(assert(problem))
   end
   local shown = table.concat(command, " ")
+  local advice = config.get().cmd and "See :help findfn-options" or executable.install_advice()
   local started, process = pcall(vim.system, vim.list_extend(command, { "--version" }))
   if not started then
-    return vim.health.error(("%s cannot be run: %s"):format(shown, process))
+    return vim.health.error(("%s cannot be run: %s"):format(shown, process), advice)
   end
   local result = process:wait(TIMEOUT_MILLISECONDS)
   local version = result.code == 0 and result.stdout:match("^findfn %S+")
@@ -34,7 +36,10 @@ local function check_executable()
     vim.health.ok(("%s (%s)"):format(version, shown))
   else
     local output = vim.trim(result.stdout .. result.stderr)
-    vim.health.error(("`%s --version` did not print findfn's version:\n%s"):format(shown, output))
+    vim.health.error(
+      ("`%s --version` did not print findfn's version:\n%s"):format(shown, output),
+      advice
+    )
   end
 end
 
@@ -51,6 +56,9 @@ local function check_server(server)
   if not status then
     return vim.health.error(problem or "a server does not answer", "Run :FindFnStop")
   end
+  if not server:filters(0) then
+    vim.health.warn("the server is older than the plugin", executable.install_advice())
+  end
   local report = status.state == "error" and vim.health.error
     or format.why_empty(status) and vim.health.warn
     or vim.health.ok
@@ -61,10 +69,11 @@ function M.check()
   vim.health.start("Setup")
   check_options()
   check_executable()
-  if vim.api.nvim_get_runtime_file("lua/telescope/pickers.lua", false)[1] then
-    vim.health.ok("Telescope is there, so :FindFnLive searches as you type")
+  local picker, problem = pickers.choose()
+  if picker then
+    vim.health.ok(":FindFnLive searches as you type in " .. picker)
   else
-    vim.health.info("Telescope is not loaded. Only :FindFnLive needs it")
+    (config.get().picker and vim.health.warn or vim.health.info)(assert(problem))
   end
 
   vim.health.start("Servers")

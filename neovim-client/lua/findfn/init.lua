@@ -1,8 +1,12 @@
 -- The public API. See `:help findfn-api`.
+local config = require("findfn.config")
+local filters = require("findfn.filters")
 local format = require("findfn.format")
 local interactive = require("findfn.interactive")
 local lookup = require("findfn.lookup")
 local message = require("findfn.message")
+local pickers = require("findfn.pickers")
+local selection = require("findfn.selection")
 local servers = require("findfn.servers")
 local source = require("findfn.source")
 
@@ -14,9 +18,14 @@ local M = {}
 ---@field language? string
 ---@field kind? findfn.Kind
 ---@field ranker? "hybrid"|"semantic"|"lexical"
+---@field verbatim? boolean No word of the query is a filter.
+---@field selection? string Text to search for verbatim. The query adds filters or words.
 ---@field wait? number Milliseconds for which indexing may hold the search back.
 ---@field quickfix? boolean Fill the quickfix list instead of calling `vim.ui.select`.
 ---@field on_answer? fun(problem: string?, answer: findfn.Answer?) Take the hits; show nothing.
+
+local COMPLETION = "customlist,v:lua.require'findfn.filters'.complete"
+local SELECTION_TITLE_WIDTH = 60
 
 local last_query = ""
 
@@ -36,8 +45,8 @@ end
 ---@param heading string
 ---@param options findfn.Options
 local function find(server, name, params, heading, options)
-  for _, key in ipairs({ "limit", "path", "language", "kind", "ranker" }) do
-    params[key] = options[key]
+  for key, value in pairs(lookup.params_of(options)) do
+    params[key] = params[key] or value
   end
   local request = { name = name, params = params, wait = options.wait }
   if options.on_answer then
@@ -59,19 +68,35 @@ local function status_reporter(server)
   end
 end
 
---- Find code from a description. Without one, ask for it while the server starts.
+--- Optional. It replaces the options of an earlier call.
+---@param options? table See `:help findfn-options`.
+function M.setup(options)
+  config.set(options)
+  config.report()
+end
+
+--- Find code from a description or a selection. Without one, ask for it while the server starts.
 ---@param query? string
 ---@param options? findfn.Options
 function M.search(query, options)
   vim.validate("query", query, "string", true)
   vim.validate("options", options, "table", true)
   options = options or {}
+  local selected = options.selection or (query or "") == "" and selection.take() or nil
+  if selected and not selected:find("%S") then
+    return (options.on_answer or message.problem)("the selection is blank")
+  end
   local server = current_server(options.on_answer)
   if not server then
     return
   end
   query = vim.trim(query or "")
-  if options.on_answer then
+  if selected then
+    local params = filters.beside(query, selected)
+    local title = "findfn: "
+      .. format.truncate(format.one_line(params.query), SELECTION_TITLE_WIDTH)
+    return find(server, "search", params, title, options)
+  elseif options.on_answer then
     return find(server, "search", { query = query }, "", options)
   end
 
@@ -79,11 +104,11 @@ function M.search(query, options)
   local function search(text)
     if text and text:find("%S") then
       last_query = text
-      find(server, "search", { query = text }, "findfn: " .. text, options)
+      find(server, "search", { query = text }, "findfn: " .. format.one_line(text), options)
     end
   end
   if query == "" then
-    vim.ui.input({ prompt = "Find code: ", default = last_query }, search)
+    vim.ui.input({ prompt = "Find code: ", default = last_query, completion = COMPLETION }, search)
   else
     search(query)
   end
@@ -109,14 +134,11 @@ function M.similar(options)
   end
 end
 
---- Search as you type, in Telescope.
----@param options? table Telescope's options, and `limit`, `path`, `language`, `kind` and `ranker`.
+--- Search as you type, in Telescope, fzf-lua or snacks.
+---@param options? table `picker`, `default_text`, a search's parameters and the picker's own options.
 function M.live(options)
   vim.validate("options", options, "table", true)
-  if not pcall(require, "telescope") then
-    return message.problem("searching as you type needs Telescope. :FindFn works without it")
-  end
-  require("findfn.telescope.picker").open(options)
+  pickers.open(options or {})
 end
 
 --- Show the state of the project's index, or hand it to `on_status`.

@@ -2,6 +2,7 @@
 local format = require("findfn.format")
 local lookup = require("findfn.lookup")
 local message = require("findfn.message")
+local quickfix = require("findfn.quickfix")
 local results = require("findfn.results")
 
 local M = {}
@@ -46,9 +47,9 @@ end
 
 ---@param server findfn.Server
 ---@param request findfn.Lookup
----@param heading string
+---@param title string
 ---@param to_quickfix? boolean
-function M.run(server, request, heading, to_quickfix)
+function M.run(server, request, title, to_quickfix)
   M.cancel()
   local first_mode, is_cancelled = vim.fn.mode(), false
   message.progress(server.status and "searching…" or "starting…")
@@ -66,9 +67,9 @@ function M.run(server, request, heading, to_quickfix)
       elseif #answer.hits == 0 then
         message.info(why_empty(answer))
       elseif to_quickfix then
-        results.quickfix(heading, answer)
+        quickfix.show(format.heading(title, answer), answer.hits)
       else
-        results.select(heading, answer)
+        results.select(format.heading(title, answer), answer)
       end
     end)
   end)

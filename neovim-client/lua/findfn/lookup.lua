@@ -14,6 +14,17 @@ local M = {}
 ---@field wait? number
 ---@field on_progress? fun(status: findfn.Status)
 
+--- The options that are a search's parameters.
+---@param options table
+---@return table
+function M.params_of(options)
+  local params = {}
+  for _, key in ipairs({ "limit", "path", "language", "kind", "ranker", "verbatim" }) do
+    params[key] = options[key]
+  end
+  return params
+end
+
 ---@param server findfn.Server
 ---@param lookup findfn.Lookup
 ---@param on_answer fun(problem: string?, answer: findfn.Answer?)
@@ -21,6 +32,8 @@ local M = {}
 function M.run(server, lookup, on_answer)
   local options = config.get()
   local params = vim.tbl_extend("keep", lookup.params, { limit = options.limit })
+  -- JSON cannot hold bytes that are not UTF-8, as a log may have. They go as `<e9>`.
+  params.query = params.query and params.query:gsub("[\128-\255]+", vim.fn.strtrans)
   local cancel ---@type findfn.Cancel
   cancel = server:await_index(lookup.wait or options.wait, function(failure, status)
     if not status then

@@ -1,12 +1,14 @@
--- Show hits in `vim.ui.select` or the quickfix list, and go to the chosen one.
+-- Show hits in `vim.ui.select`, and go to the chosen one.
 local format = require("findfn.format")
 local message = require("findfn.message")
+local snacks = require("findfn.pickers.snacks")
 local source = require("findfn.source")
 
 local M = {}
 
 -- The built-in list puts "200: " before a row, and wraps one that fills the line.
 local LIST_MARGIN = 6
+local PREVIEWED_BELOW = 1000
 
 --- As `vim.lsp.util.show_document`, which can only reach a buffer through its name.
 ---@param hit findfn.Hit
@@ -35,31 +37,16 @@ function M.jump(hit)
   end
 end
 
+--- For a `vim.ui.select` that takes `preview_item`, as fzf-lua's does.
 ---@param hit findfn.Hit
----@param detail string Follows the name and the kind.
----@return vim.quickfix.entry
-function M.quickfix_item(hit, detail)
-  local start, buffer = source.position(hit), source.unnamed_buffer(hit.uri)
-  return {
-    bufnr = buffer,
-    filename = source.name(hit.uri),
-    module = buffer and source.name(hit.uri),
-    lnum = start.line + 1,
-    col = start.character + 1,
-    text = table.concat({ format.title(hit), format.kind(hit), detail }, "  "),
-  }
-end
-
---- Not through `locations_to_items`, which sorts by file and would lose the ranking.
----@param heading string
----@param answer findfn.Answer
-function M.quickfix(heading, answer)
-  local items = vim.tbl_map(function(hit)
-    return M.quickfix_item(hit, format.excerpt(hit))
-  end, answer.hits)
-  vim.fn.setqflist({}, " ", { title = heading .. format.caveat(answer), items = items })
-  vim.cmd("botright copen")
-  vim.wo[0][0].wrap = false
+---@return { buf: integer, pos: [integer, integer] }
+local function preview_of(hit)
+  local buffer, line = vim.api.nvim_create_buf(false, true), source.preview(hit).line + 1
+  vim.fn.setbufline(buffer, 1, source.lines(hit.uri, line + PREVIEWED_BELOW))
+  vim.bo[buffer].bufhidden = "wipe"
+  vim.bo[buffer].syntax = vim.filetype.match({ filename = source.name(hit.uri), buf = buffer })
+    or ""
+  return { buf = buffer, pos = { line, 0 } }
 end
 
 --- Some pickers hand `format_item` a copy of the item.
@@ -91,11 +78,13 @@ function M.select(heading, answer)
     rows[key_of(answer.hits[rank])] = number_padding(rank, #answer.hits) .. row
   end
   vim.ui.select(answer.hits, {
-    prompt = heading .. format.caveat(answer),
+    prompt = heading,
     kind = "findfn",
     format_item = function(hit)
       return rows[key_of(hit)]
     end,
+    preview_item = preview_of,
+    snacks = snacks.SELECT_OPTIONS,
   }, function(hit)
     if hit then
       M.jump(hit)

@@ -76,6 +76,16 @@ function Server:stop()
   self.client:stop()
 end
 
+--- The values of the filter words. Nil from a server that is older than the plugin.
+---@param patience integer Milliseconds for which this may block while the server starts.
+---@return table<string, string[]>?
+function Server:filters(patience)
+  vim.wait(patience, function()
+    return self.client.initialized or not self:is_running()
+  end, 10)
+  return vim.tbl_get(self.client.server_capabilities or {}, "experimental", "findfnFilters")
+end
+
 function Server:sync_documents()
   self:when_initialized(function()
     self.documents:sync()

@@ -25,10 +25,10 @@ vim.api.nvim_create_autocmd("BufWritePost", {
   end,
 })
 
----@param buffer integer
+--- The project that a search from here would cover.
 ---@return string?
-local function root_for(buffer)
-  local choose = config.get().root
+function M.current_root()
+  local buffer, choose = root.working_buffer(), config.get().root
   local chosen = choose and choose(buffer)
   if chosen then
     return vim.fs.normalize(vim.fs.abspath(chosen), { expand_env = false })
@@ -44,11 +44,7 @@ end
 ---@return findfn.Server? server
 ---@return string? problem
 function M.for_root(folder)
-  local options, problems = config.get()
-  for _, problem in ipairs(problems) do
-    vim.notify_once("findfn: " .. problem, vim.log.levels.WARN)
-  end
-
+  local options = config.report()
   for _, server in ipairs(M.running()) do
     if server.root == folder then
       server:configure(options.settings)
@@ -68,7 +64,7 @@ end
 ---@return findfn.Server? server
 ---@return string? problem
 function M.current()
-  return M.for_root(root_for(root.working_buffer()))
+  return M.for_root(M.current_root())
 end
 
 return M

@@ -34,28 +34,43 @@ function M.name(uri)
   return M.unnamed_buffer(uri) and "[No Name]" or vim.uri_to_fname(uri)
 end
 
+--- The buffer that holds a URI's text, if one is loaded.
+---@param uri string
+---@return integer?
+function M.buffer(uri)
+  local unnamed, path = M.unnamed_buffer(uri), M.name(uri)
+  if vim.fn.bufloaded(unnamed or path) == 1 then
+    -- `bufadd` takes the name literally, where `bufnr` would take it as a pattern.
+    return unnamed or vim.fn.bufadd(path)
+  end
+end
+
 --- The text as the user has it, without loading a buffer for it.
 ---@param uri string
----@param number integer One-based.
----@return string? text Nil if the file or the line has gone.
-function M.line(uri, number)
-  local buffer, path = M.unnamed_buffer(uri), M.name(uri)
-  if buffer or vim.fn.bufloaded(path) == 1 then
-    -- `bufadd` takes the name literally, where `bufnr` would take it as a pattern.
-    return vim.fn.getbufline(buffer or vim.fn.bufadd(path), number)[1]
+---@param count integer At most this many lines.
+---@return string[] lines None if the file has gone.
+function M.lines(uri, count)
+  local buffer = M.buffer(uri)
+  if buffer then
+    return vim.api.nvim_buf_get_lines(buffer, 0, count, false)
   end
-  local is_read, lines = pcall(vim.fn.readfile, path, "", number)
-  return is_read and lines[number] or nil
+  local is_read, lines = pcall(vim.fn.readfile, M.name(uri), "", count)
+  return is_read and lines or {}
+end
+
+--- What a preview shows.
+---@param hit findfn.Hit
+---@return lsp.Position
+function M.preview(hit)
+  return hit.matchLine and { line = hit.matchLine, character = 0 } or hit.selectionRange.start
 end
 
 --- Where a hit opens. A value or block may be a long run of lines, named only by its first.
 ---@param hit findfn.Hit
 ---@return lsp.Position
 function M.position(hit)
-  if hit.matchLine and (hit.kind == "value" or hit.kind == "block") then
-    return { line = hit.matchLine, character = 0 }
-  end
-  return hit.selectionRange.start
+  local is_run = hit.kind == "value" or hit.kind == "block"
+  return is_run and M.preview(hit) or hit.selectionRange.start
 end
 
 return M

@@ -1,4 +1,4 @@
--- A second, headless Neovim with the plugin installed as a package, driven by keys.
+-- A second Neovim with the plugin installed as a package, driven by keys.
 local project = require("support.project")
 
 local TIMEOUT_MILLISECONDS = 60000
@@ -7,6 +7,7 @@ local TIMEOUT_MILLISECONDS = 60000
 ---@field root string The folder that it starts in.
 ---@field home string
 ---@field private channel? integer
+---@field private terminal? integer The buffer that is its screen.
 ---@field private options test.EditorOptions
 local Editor = {}
 Editor.__index = Editor
@@ -20,6 +21,8 @@ local running = {} ---@type integer[]
 ---@field init? string The text of init.lua.
 ---@field env? table<string, string>
 ---@field without_plugin? boolean
+---@field checkout? string Where the plugin is, if not in this checkout.
+---@field has_screen? boolean Run it in a terminal, and leave `vim.ui.select` to its plugins.
 
 --- It starts on first use.
 ---@param options? test.EditorOptions
@@ -30,12 +33,32 @@ function Editor.new(options)
   return setmetatable({ root = root, home = home, options = options }, Editor)
 end
 
+--- A copy of the plugin without a `.venv`.
+---@param name? string
+---@return string folder
+function Editor.clone(name)
+  local folder = project.create({}) .. "/" .. (name or "findfn")
+  vim.fn.mkdir(folder, "p")
+  local copy = { "cp", "-R", "build.lua", "lua", "neovim-client", "plugin", folder }
+  assert(vim.system(copy, { cwd = Editor.CHECKOUT }):wait().code == 0)
+  return folder
+end
+
 --- Runs in the editor. Notes what the user is shown, and lets the real list take the keys.
-local function observe()
+---@param has_screen? boolean
+local function observe(has_screen)
   _G.shown = { messages = {}, lists = {} }
   ---@diagnostic disable-next-line: duplicate-set-field
   vim.notify = function(text)
     table.insert(_G.shown.messages, text)
+  end
+  vim.o.swapfile = false
+  -- Python's filetype plugin would look for a provider, which takes seconds.
+  vim.g.loaded_python3_provider = 0
+  -- However busy the machine is, searches see a whole index.
+  vim.g.findfn = { wait = 60000, settings = { workers = 1 } }
+  if has_screen then
+    return
   end
   local select = vim.ui.select
   ---@diagnostic disable-next-line: duplicate-set-field
@@ -45,11 +68,21 @@ local function observe()
     select(items, options, on_choice)
   end
   vim.o.columns = 160
-  vim.o.swapfile = false
-  -- Python's filetype plugin would look for a provider, which takes seconds.
-  vim.g.loaded_python3_provider = 0
-  -- However busy the machine is, searches see a whole index.
-  vim.g.findfn = { wait = 60000, settings = { workers = 1 } }
+end
+
+---@private
+---@param job table The options of `jobstart`.
+function Editor:start_in_terminal(job)
+  local socket = vim.fn.tempname()
+  vim.o.columns, vim.o.lines = 200, 42
+  self.terminal = vim.api.nvim_create_buf(false, true)
+  local window = { relative = "editor", row = 0, col = 0, width = 200, height = 40 }
+  vim.api.nvim_open_win(self.terminal, true, window)
+  local command = { vim.v.progpath, "--listen", socket, "-i", "NONE" }
+  table.insert(running, vim.fn.jobstart(command, vim.tbl_extend("error", job, { term = true })))
+  -- The first screen is drawn once init.lua and the plugins have run.
+  self:await_screen("%[No Name%]")
+  self.channel = vim.fn.sockconnect("pipe", socket, { rpc = true })
 end
 
 ---@private
@@ -58,7 +91,12 @@ function Editor:start()
   project.write(config .. "/init.lua", self.options.init or "")
   if not self.options.without_plugin then
     vim.fn.mkdir(config .. "/pack/tests/start", "p")
-    assert(vim.uv.fs_symlink(Editor.CHECKOUT, config .. "/pack/tests/start/findfn"))
+    assert(
+      vim.uv.fs_symlink(
+        self.options.checkout or Editor.CHECKOUT,
+        config .. "/pack/tests/start/findfn"
+      )
+    )
   end
   local env = vim.tbl_extend("force", {
     HOME = self.home,
@@ -68,16 +106,26 @@ function Editor:start()
     XDG_CACHE_HOME = self.home .. "/cache",
     FINDFN_CACHE_DIR = self.home .. "/index",
   }, self.options.env or {})
-  local command = { vim.v.progpath, "--embed", "--headless", "-i", "NONE" }
-  self.channel = vim.fn.jobstart(command, { rpc = true, cwd = self.root, env = env })
-  table.insert(running, self.channel)
-  self:call(observe)
+  if self.options.has_screen then
+    self:start_in_terminal({ cwd = self.root, env = env })
+  else
+    local command = { vim.v.progpath, "--embed", "--headless", "-i", "NONE" }
+    self.channel = vim.fn.jobstart(command, { rpc = true, cwd = self.root, env = env })
+    table.insert(running, self.channel)
+  end
+  self:call(observe, self.options.has_screen or false)
 end
 
 ---@private
 function Editor:request(...)
   if not self.channel then
     self:start()
+  end
+  -- A request would wait for ever behind "Press ENTER".
+  local state = self.terminal and vim.rpcrequest(self.channel, "nvim_get_mode") --[[@as table?]]
+  if state and state.mode == "r" then
+    vim.rpcrequest(self.channel, "nvim_input", "<CR>")
+    error(vim.rpcrequest(self.channel, "nvim_eval", "execute('messages')"))
   end
   return vim.rpcrequest(self.channel, ...)
 end
@@ -118,7 +166,27 @@ function Editor:await(probe, ...)
     result = self:call(probe, unpack(arguments))
     return result and true or false
   end, 20)
-  return result or error("timed out; shown: " .. vim.inspect(self:eval("luaeval('shown')")), 2)
+  if not result then
+    local screen = self.terminal and self:await_screen("") or ""
+    error(
+      ("timed out; shown: %s\n%s"):format(vim.inspect(self:eval("luaeval('shown')")), screen),
+      2
+    )
+  end
+  return result
+end
+
+--- Wait until the screen matches a pattern, and lacks another.
+---@param pattern string
+---@param absent? string
+---@return string screen
+function Editor:await_screen(pattern, absent)
+  local screen = ""
+  local is_shown = vim.wait(TIMEOUT_MILLISECONDS, function()
+    screen = table.concat(vim.api.nvim_buf_get_lines(self.terminal, 0, -1, true), "\n")
+    return screen:find(pattern) ~= nil and not (absent and screen:find(absent))
+  end, 50)
+  return is_shown and screen or error(("timed out waiting for %s:\n%s"):format(pattern, screen), 2)
 end
 
 ---@return string

@@ -1,6 +1,8 @@
 -- Small projects on disk, with methods too different for any model to confuse.
 local M = {}
 
+M.FOREIGN = "book a flight and a hotel for the cheapest weekend"
+
 M.FILES = {
   ["pyproject.toml"] = "",
   ["shop/mail.py"] = [[
@@ -38,6 +40,13 @@ function M.write(path, text)
   local file = assert(io.open(path, "wb"))
   file:write(text)
   file:close()
+end
+
+---@param path string
+---@param commands string
+function M.script(path, commands)
+  M.write(path, "#!/bin/sh\n" .. commands .. "\n")
+  vim.fn.setfperm(path, "rwxr-xr-x")
 end
 
 --- Neovim removes the folder when the test run ends.

@@ -9,8 +9,24 @@ function M.test(name, body)
   table.insert(tests, { name = name, body = body })
 end
 
+--- Debian and conda-forge have none of the other plugins, so their tests need checkouts.
+---@param ... string Folders in $FINDFN_NVIM_PLUGINS.
+---@return fun(name: string, body: fun()) test It skips unless they are all there.
+---@return string[] folders
+function M.with_plugins(...)
+  local parent = vim.env.FINDFN_NVIM_PLUGINS
+  local folders = vim.tbl_map(function(name)
+    return parent and vim.fs.abspath(parent .. "/" .. name) or ""
+  end, { ... })
+  local is_there = vim.iter(folders):all(vim.uv.fs_stat)
+  return function(name, body)
+    table.insert(tests, { name = name, body = is_there and body or nil })
+  end,
+    folders
+end
+
 ---@param file string
----@return { name: string, body: fun() }[]
+---@return { name: string, body?: fun() }[]
 function M.collect(file)
   tests = {}
   dofile(file)

@@ -1,3 +1,6 @@
+local picker = require("findfn.pickers.telescope")
+
 return require("telescope").register_extension({
-  exports = { findfn = require("findfn.telescope.picker").open },
+  setup = picker.setup,
+  exports = { findfn = picker.open },
 })
