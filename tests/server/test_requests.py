@@ -124,6 +124,17 @@ async def test_columns_are_in_the_clients_encoding(root, encoding, column):
         }
 
 
+async def test_an_excerpt_has_the_unsaved_lines_and_marks_in_the_clients_encoding(root):
+    async with editing(root) as editor:
+        await editor.ready()
+        editor.open(root / "a.py", "\ndef f():\n    g()\n    say('😀', coupon)\n")
+        assert "excerpt" not in (await editor.search("coupon"))[0]
+        assert (await editor.search("coupon", excerptLines=2))[0]["excerpt"] == [
+            {"line": 1, "text": "def f():", "marks": []},
+            {"line": 3, "text": "    say('😀', coupon)", "marks": [[14, 20]]},
+        ]
+
+
 async def test_odd_paths_and_linked_roots_come_back_as_the_client_names_them(root, tmp_path):
     name = f"my dir/c# é %41;x{'?' * (not WINDOWS)}.py"
     write(root, {name: function("alpha")})

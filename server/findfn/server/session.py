@@ -10,6 +10,7 @@ from findfn.index.hit import ColumnUnit, Hit
 from findfn.index.query import Query
 from findfn.index.status import Status
 from findfn.index.workspace import Workspace, is_too_wide
+from findfn.server.excerpts import excerpt_json, parse_budget
 from findfn.server.options import parse_options
 from findfn.server.params import parse_position
 from findfn.server.uris import Folders, path_of, untitled_name
@@ -39,7 +40,8 @@ class Session:
         self.workspace = self._open_workspace()
 
     def search(self, params: Mapping[str, Any]) -> list[dict[str, Any]]:
-        return self._to_json(self.workspace.search(Query.parse(params)))
+        query = Query.parse(params)
+        return self._to_json(self.workspace.search(query), query, params)
 
     def similar(self, params: Mapping[str, Any]) -> list[dict[str, Any]]:
         uri, line, column = parse_position(params)
@@ -48,7 +50,9 @@ class Session:
                 f"textDocument.uri must be a file URI or an open untitled buffer's, not {uri!r:.80}"
             )
         query = Query.parse({**params, "query": ""})
-        return self._to_json(self.workspace.similar(file, line, column, self._unit, query))
+        return self._to_json(
+            self.workspace.similar(file, line, column, self._unit, query), query, params
+        )
 
     def status(self) -> Status:
         status = self.workspace.status()
@@ -154,5 +158,12 @@ class Session:
         roots = [root for root in self._folders.roots if root not in wide]
         return Workspace(roots, self._settings, watch=True, fill_graph=True, on_stir=self._on_stir)
 
-    def _to_json(self, hits: list[Hit]) -> list[dict[str, Any]]:
-        return [hit.to_json(self._uri_of(hit.file), self._unit) for hit in hits]
+    def _to_json(
+        self, hits: list[Hit], query: Query, params: Mapping[str, Any]
+    ) -> list[dict[str, Any]]:
+        rows = [hit.to_json(self._uri_of(hit.file), self._unit) for hit in hits]
+        if budget := parse_budget(params):
+            excerpts = self.workspace.excerpts(query)
+            for hit, row in zip(hits, rows, strict=True):
+                row["excerpt"] = excerpt_json(excerpts.of(hit, budget), self._unit)
+        return rows
