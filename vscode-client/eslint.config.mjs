@@ -11,7 +11,11 @@ export default defineConfig({ ignores: ["out", "test/fixtures"] }, js.configs.re
     "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
     "@typescript-eslint/no-floating-promises": [
       "error",
-      { allowForKnownSafeCalls: [{ from: "package", package: "node:test", name: ["it", "test"] }] },
+      {
+        allowForKnownSafeCalls: [
+          { from: "package", package: "node:test", name: ["describe", "test"] },
+        ],
+      },
     ],
   },
 });

@@ -2,62 +2,62 @@
 
 import * as vscode from "vscode";
 import { DOCUMENTS } from "./server/documents";
-import type { Installer } from "./server/installer";
 import type { Server } from "./server/server";
+import { openSetting } from "./server/settings";
 import { messageOf } from "./text";
 import { describePlace } from "./ui/hits";
 import { locationInFile } from "./ui/notebooks";
 import { showError } from "./ui/notifications";
 import { Picker } from "./ui/picker";
-
-const LIMIT = 50;
-const MAX_SELECTION_LENGTH = 500;
-const LAST_QUERY = "lastQuery";
+import type { RecentSearches } from "./ui/recentSearches";
+import type { ResultsView } from "./ui/resultsView";
+import type { Search, SimilarSearch, TextSearch } from "./ui/search";
+import { showSkippedFiles } from "./ui/skippedFiles";
 
 export function registerCommands(
   server: Server,
-  installer: Installer,
-  memory: vscode.Memento,
+  results: ResultsView,
+  recent: RecentSearches,
   log: vscode.LogOutputChannel,
 ): vscode.Disposable[] {
-  function search(query: string, folder?: vscode.Uri): void {
-    new Picker(server, {
-      title: folder ? `Search in ${folderName(folder)}` : "Search Code",
-      placeholder: "Describe the code. Narrow with path:GLOB, lang:NAME or kind:NAME.",
-      query,
-      find(text, token) {
-        void memory.update(LAST_QUERY, text);
-        return server.search({ query: text, limit: LIMIT, path: folder?.fsPath }, token);
-      },
-    }).show();
+  const pick = (search: Search, listsOnAccept = false) =>
+    new Picker({ server, results, recent }, search, listsOnAccept).show();
+
+  function startingSearch(): TextSearch {
+    const text = editorSelection();
+    return text ? { text, verbatim: true } : recent.last;
   }
 
-  async function findSimilar(): Promise<void> {
-    const { origin, place } = await cursorPlace();
-    new Picker(server, {
-      title: `Code Similar to ${place}`,
-      placeholder: "Filter by name or path",
-      origin,
-      find(_, token) {
-        const { line, character } = origin.range.start;
-        const textDocument = { uri: origin.uri.toString() };
-        return server.similar({ textDocument, position: { line, character }, limit: LIMIT }, token);
-      },
-    }).show();
+  /** The terminal's menu passes its terminal. */
+  function searchForSelection(from: unknown): Promise<void> {
+    const text =
+      from instanceof Object && "processId" in from
+        ? terminalSelection(from)
+        : editorSelection() || terminalSelection(vscode.window.activeTerminal);
+    if (!text) throw new Error("Select some text first.");
+    return results.show({ text, verbatim: true });
   }
-
-  const startingQuery = () => selectedText() || memory.get(LAST_QUERY, "");
 
   const commands: Record<string, (argument: unknown) => unknown> = {
-    searchCode: (query) => search(typeof query === "string" ? query : startingQuery()),
+    searchCode: (text) => pick(typeof text === "string" ? { text } : startingSearch()),
     searchInFolder: (folder) =>
-      search(startingQuery(), folder instanceof vscode.Uri ? folder : undefined),
-    findSimilarMethods: findSimilar,
+      pick({
+        ...startingSearch(),
+        folder: folder instanceof vscode.Uri ? folder.fsPath : undefined,
+      }),
+    searchForSelection,
+    findSimilarMethods: async () => pick(await searchAtCursor()),
     cancelPicker: () => Picker.cancel(),
+    searchInView: () => pick(startingSearch(), true),
+    searchAgain: (search) => results.show(search as TextSearch),
+    refreshResults: () => results.refresh(),
+    clearResults: () => results.clear(),
+    clearRecentSearches: () => recent.clear(),
+    showSkippedFiles: () => showSkippedFiles(server),
+    openSetting: (name) => openSetting(String(name)),
     reindexWorkspace: () => server.reindex(),
     showLog: () => log.show(),
     restartServer: () => server.restart(),
-    installServer: () => installer.install(),
   };
   return Object.entries(commands).map(([name, command]) =>
     vscode.commands.registerCommand(`findfn.${name}`, async (argument: unknown) => {
@@ -70,7 +70,7 @@ export function registerCommands(
   );
 }
 
-async function cursorPlace(): Promise<{ origin: vscode.Location; place: string }> {
+async function searchAtCursor(): Promise<SimilarSearch> {
   const editor = vscode.window.activeTextEditor;
   const cell = vscode.window.activeNotebookEditor?.notebook
     .getCells()
@@ -85,13 +85,12 @@ async function cursorPlace(): Promise<{ origin: vscode.Location; place: string }
   return { origin, place: describePlace(origin.uri, cursor.line, cell?.index) };
 }
 
-function selectedText(): string {
+function editorSelection(): string {
   const editor = vscode.window.activeTextEditor;
-  const text = editor?.document.getText(editor.selection) ?? "";
-  return text.replace(/\s+/g, " ").trim().slice(0, MAX_SELECTION_LENGTH);
+  return editor?.document.getText(editor.selection).trim() ?? "";
 }
 
-function folderName(folder: vscode.Uri): string {
-  const root = vscode.workspace.getWorkspaceFolder(folder);
-  return root?.uri.path === folder.path ? root.name : vscode.workspace.asRelativePath(folder);
+/** Not in the stable API, whose only way is to overwrite the user's clipboard. */
+function terminalSelection(terminal: object | undefined): string {
+  return (terminal as { selection?: string } | undefined)?.selection?.trim() ?? "";
 }

@@ -1,7 +1,12 @@
+import { rm } from "node:fs/promises";
 import * as vscode from "vscode";
 import { registerCommands } from "./commands";
-import { Installer } from "./server/installer";
 import { Server } from "./server/server";
+import { configuredServer } from "./server/settings";
+import { messageOf } from "./text";
+import { isWithin } from "./ui/moves";
+import { RecentSearches } from "./ui/recentSearches";
+import { ResultsView } from "./ui/resultsView";
 import { createStatusBarItem } from "./ui/statusBar";
 
 let server: Server | undefined;
@@ -9,20 +14,28 @@ let server: Server | undefined;
 export function activate(context: vscode.ExtensionContext): void {
   const { version } = context.extension.packageJSON as { version: string };
   const log = vscode.window.createOutputChannel("findfn", { log: true });
-  const environment = vscode.Uri.joinPath(context.globalStorageUri, "server").fsPath;
-  const wheel = context.asAbsolutePath(`wheel/findfn-${version}-py3-none-any.whl`);
-
-  server = new Server(version, environment, log);
-  const installer = new Installer(server, wheel, environment, log);
+  server = new Server(context.asAbsolutePath("bundled"), version, log);
+  const recent = new RecentSearches(context.workspaceState);
+  const results = new ResultsView(server, recent);
   context.subscriptions.push(
     log,
-    installer,
+    recent,
+    results,
     createStatusBarItem(server),
-    ...registerCommands(server, installer, context.workspaceState, log),
+    ...registerCommands(server, results, recent, log),
   );
-  void server.restart().then(() => installer.offerOnce(context.globalState, version));
+  void server.restart();
+  removeInstalledServer(context).catch((error: unknown) => log.warn(messageOf(error)));
 }
 
 export async function deactivate(): Promise<void> {
   await server?.dispose();
+}
+
+/** Up to 0.3.0, the extension installed its server here. */
+async function removeInstalledServer(context: vscode.ExtensionContext): Promise<void> {
+  const folder = vscode.Uri.joinPath(context.globalStorageUri, "server").fsPath;
+  const configured = configuredServer();
+  if (configured && isWithin(vscode.Uri.file(configured), vscode.Uri.file(folder))) return;
+  await rm(folder, { recursive: true, force: true });
 }

@@ -10,6 +10,21 @@ export function withoutLinks(text: string): string {
   return text.replaceAll("](", "]\u200b(");
 }
 
+export function oneLine(text: string, maxLength = Infinity): string {
+  const line = text.replace(/\s+/g, " ").trim();
+  return line.length > maxLength ? `${line.slice(0, maxLength)}…` : line;
+}
+
+/** The end of a program's output, which is where it names its error. */
+export function lastLines(output: string): string {
+  const lines = output.split("\n").filter((line) => /\w/.test(line));
+  return oneLine(lines.slice(-3).join(" "));
+}
+
+export function isOlder(version: string, than: string): boolean {
+  return version.localeCompare(than, "en", { numeric: true }) < 0;
+}
+
 export function count(amount: number, noun: string): string {
   return `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
 }

@@ -24,3 +24,10 @@ export async function becomes(read: () => Promise<unknown>, expected: unknown): 
     else assert.deepEqual(actual, expected);
   });
 }
+
+/** For a value that a fault would change a moment later. */
+export async function stays(read: () => Promise<unknown>, expected: unknown): Promise<void> {
+  await becomes(read, expected);
+  await delay(1000);
+  assert.deepEqual(await read(), expected);
+}

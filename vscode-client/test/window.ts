@@ -1,19 +1,24 @@
 // What a user does in the workbench, and what they see.
 
+import assert from "node:assert/strict";
 import type { Locator, Page } from "playwright-core";
 import { becomes, eventually } from "./eventually";
 
 const EDITOR = ":is(.editor-instance, .notebookOverlay)";
 const BRIEFLY = { timeout: 3000 };
+/** For the commands that nearly every test runs, as the palette is slow. */
+export const KEYS = { "findfn.searchCode": "F6", "workbench.action.closeAllGroups": "F7" };
 
 export class Window {
   readonly input: Locator;
   readonly rows: Locator;
+  readonly statusItem: Locator;
   private readonly referenceRows: Locator;
 
   constructor(readonly page: Page) {
     this.input = page.locator(".quick-input-box input");
     this.rows = page.locator(".quick-input-list .monaco-list-row:visible");
+    this.statusItem = page.locator('[id="findfn.findfn.status"]');
     this.referenceRows = page.locator(".sidebar .customview-tree .monaco-list-row");
   }
 
@@ -33,7 +38,14 @@ export class Window {
   references = () => this.listed(this.referenceRows, ".label-name");
   referencePlaces = () => this.listed(this.referenceRows, ".label-description");
   cell = () => this.texts('[id="notebook.activeCellStatus"]');
-  statusTooltip = () => this.page.locator('[id="findfn.findfn.status"]').getAttribute("aria-label");
+  statusTooltip = () => this.statusItem.getAttribute("aria-label");
+  headings = () =>
+    this.texts(".quick-input-list .monaco-list-row .quick-input-list-separator:visible");
+  results = () => this.listed(this.pane("Results").getByRole("treeitem"), ".label-name");
+  resultPlaces = () =>
+    this.listed(this.pane("Results").getByRole("treeitem"), ".label-description");
+  resultsHeading = () => this.pane("Results").locator(".message").innerText(BRIEFLY);
+  recent = () => this.listed(this.pane("Recent Searches").getByRole("treeitem"), ".label-name");
   icons = () =>
     this.rows
       .locator(".label-name .codicon")
@@ -48,6 +60,23 @@ export class Window {
         .filter((line) => marks.filter((mark) => top(mark) === top(line)).length > 1)
         .map((line) => line.textContent.replace(/\s+/g, " ").trim());
     });
+
+  closeEditors = async () => {
+    await eventually(() => this.closePicker());
+    // A preview that is being undone may bring a tab back.
+    await eventually(async () => {
+      // A test that failed may have left an edit.
+      const discard = this.page.getByRole("button", { name: "Don't Save" });
+      if (await discard.isVisible()) await discard.click();
+      else if ((await this.tabs()).length) await this.press(KEYS["workbench.action.closeAllGroups"]);
+      assert.deepEqual(await this.tabs(), []);
+    });
+  };
+
+  pane(title: string): Locator {
+    const has = this.page.locator(".pane-header .title").getByText(title, { exact: true });
+    return this.page.locator(".sidebar .pane", { has });
+  }
 
   async press(...keys: string[]): Promise<void> {
     for (const key of keys) await this.page.keyboard.press(key);
@@ -64,9 +93,12 @@ export class Window {
 
   /** Opens the picker, and types over the query that it starts from. */
   async search(query: string): Promise<void> {
-    await this.command("findfn: Search Code");
-    await this.page.locator(".quick-input-title:visible", { hasText: "findfn" }).waitFor();
-    await this.page.keyboard.type(query);
+    await eventually(async () => {
+      await this.closePicker();
+      await this.press(KEYS["findfn.searchCode"]);
+      await this.page.locator(".quick-input-title:visible", { hasText: "findfn" }).waitFor(BRIEFLY);
+    });
+    if (query) await this.page.keyboard.insertText(query);
   }
 
   async chooseFromMenu(target: Locator, title: string): Promise<void> {
@@ -75,11 +107,15 @@ export class Window {
     await this.page.getByRole("menuitem", { name: title }).click({ delay: 300 });
   }
 
+  private async closePicker(): Promise<void> {
+    if (await this.input.isVisible()) await this.press("Escape");
+    await this.input.waitFor({ state: "hidden", ...BRIEFLY });
+  }
+
   /** The palette does not show what is registered after it opens, so it is opened afresh. */
   private async quickOpen(text: string, row: string): Promise<void> {
     await eventually(async () => {
-      if (await this.input.isVisible()) await this.press("Escape");
-      await this.input.waitFor({ state: "hidden", ...BRIEFLY });
+      await this.closePicker();
       await this.press("F1");
       await this.input.fill(text, BRIEFLY);
       await this.rows.filter({ hasText: row }).first().click(BRIEFLY);

@@ -2,7 +2,6 @@
 
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
-import { serverSettings } from "./settings";
 
 /** In any language mode. Output panes, old revisions and notebook cells have other schemes. */
 export const DOCUMENTS = [{ scheme: "file" }, { scheme: "untitled" }];
@@ -41,6 +40,6 @@ export function documentMiddleware(clientOf: () => lsp.LanguageClient): lsp.Midd
 
 function isTooLarge(document: vscode.TextDocument): boolean {
   const length = document.offsetAt(new vscode.Position(document.lineCount, 0));
-  const { maxFileSize } = serverSettings();
+  const maxFileSize = vscode.workspace.getConfiguration("findfn", document.uri).get("maxFileSize");
   return typeof maxFileSize === "number" && maxFileSize > 0 && length > maxFileSize;
 }

@@ -2,11 +2,20 @@ import type * as lsp from "vscode-languageclient";
 
 export type Kind = "method" | "type" | "value" | "block";
 
+export interface ExcerptLine {
+  /** Zero-based. In a notebook, it counts within the cell. */
+  line: number;
+  text: string;
+  /** Where the query's words start and end in `text`. */
+  marks: [number, number][];
+}
+
 export interface Hit extends lsp.Location {
   kind: Kind;
   selectionRange: lsp.Range;
   name: string;
-  container: string;
+  /** The container and the name, joined for display. */
+  title: string;
   signature: string;
   summary: string;
   /** The zero-based line that matches the query best, if one stands out. */
@@ -14,12 +23,18 @@ export interface Hit extends lsp.Location {
   /** In a notebook, the zero-based cell, and the name's line within it. */
   cell?: number;
   cellLine?: number;
+  /** On every hit of an answer in which even the best is unlikely. */
+  noCloseMatch?: boolean;
+  /** Its best lines, with secrets masked, if `excerptLines` asked for them. */
+  excerpt?: ExcerptLine[];
 }
 
 export interface Status {
   state: "indexing" | "ready" | "error";
   /** The error, or why a ready index is empty. */
   message?: string;
+  /** The setting that causes the error, if one does. */
+  setting?: string;
   files: number;
   filesPending: number;
   units: number;
@@ -28,15 +43,18 @@ export interface Status {
   skipped: Record<string, number>;
 }
 
-export interface SearchParams {
-  query: string;
+interface ListParams {
   limit: number;
+  excerptLines?: number;
+}
+
+export interface SearchParams extends ListParams {
+  query: string;
+  verbatim?: boolean;
   path?: string;
 }
 
-export interface SimilarParams extends lsp.TextDocumentPositionParams {
-  limit: number;
-}
+export type SimilarParams = ListParams & lsp.TextDocumentPositionParams;
 
 /** Undefined unless indexing has ended with nothing to search. */
 export function whyEmpty({ state, units, message }: Status): string | undefined {

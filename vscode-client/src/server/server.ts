@@ -2,25 +2,22 @@ import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 import { messageOf } from "../text";
 import { showError } from "../ui/notifications";
-import { createClient } from "./client";
-import { locateServer, ServerMissing } from "./locate";
+import { Client } from "./client";
+import { thisSystem, whyBuildFails } from "./failure";
+import { bundledProgram, configuredProgram } from "./program";
 import type { Hit, SearchParams, SimilarParams, Status } from "./protocol";
-import { configuredServer, serverSettings, untrustedFolders } from "./settings";
+import { configuredServer, serverSettings } from "./settings";
 
 /** The server's own status while it runs, and otherwise why it does not. */
 export type Condition =
-  | Status
-  | { state: "starting" }
-  | { state: "installing" }
-  | { state: "missing"; message: string }
-  | { state: "stopped"; message: string };
+  Status | { state: "starting" } | { state: "stopped"; message: string; setting?: string };
 
-/** The server's life: finding it, starting it, and keeping it told of the settings. */
+/** The server's life: starting it, and keeping it told of the settings. */
 export class Server {
   condition: Condition = { state: "starting" };
   private readonly changes = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changes.event;
-  private client: lsp.LanguageClient | undefined;
+  private client: Client | undefined;
   // Two clients at once would clash over the server's commands, so starts and stops take turns.
   private lastTurn = Promise.resolve();
   private readonly subscriptions = vscode.Disposable.from(
@@ -28,12 +25,13 @@ export class Server {
       if (change.affectsConfiguration("findfn.serverPath")) void this.restart();
       else if (change.affectsConfiguration("findfn")) this.sendSettings();
     }),
+    vscode.workspace.onDidChangeWorkspaceFolders(() => this.sendSettings()),
     vscode.workspace.onDidGrantWorkspaceTrust(() => void this.restart()),
   );
 
   constructor(
+    private readonly build: string,
     private readonly oldestVersion: string,
-    private readonly environment: string,
     private readonly log: vscode.LogOutputChannel,
   ) {}
 
@@ -45,25 +43,24 @@ export class Server {
     return this.runningClient().sendRequest("findfn/similar", params, token);
   }
 
+  /** The reason for each, by its URI. */
+  async skippedFiles(): Promise<Record<string, string>> {
+    await this.lastTurn;
+    const status = await this.runningClient().sendRequest<{ skippedFiles: Record<string, string> }>(
+      "findfn/status",
+      { skipped: true },
+    );
+    return status.skippedFiles;
+  }
+
   async reindex(): Promise<void> {
     await this.lastTurn;
     await this.runningClient().sendRequest("findfn/reindex", {});
   }
 
   restart(): Promise<void> {
-    return this.inTurn(() => this.start());
-  }
-
-  /** Keeps the server stopped while `install` replaces its files. */
-  reinstall(install: () => Promise<void>): Promise<void> {
-    return this.inTurn(async () => {
-      this.report({ state: "installing" });
-      try {
-        await install();
-      } finally {
-        await this.start();
-      }
-    });
+    this.lastTurn = this.lastTurn.then(() => this.stop()).then(() => this.start());
+    return this.lastTurn;
   }
 
   async dispose(): Promise<void> {
@@ -71,47 +68,43 @@ export class Server {
     await this.stop();
   }
 
-  private inTurn(afterStopping: () => Promise<void>): Promise<void> {
-    const turn = this.lastTurn.then(() => this.stop()).then(afterStopping);
-    this.lastTurn = turn.catch(() => undefined);
-    return turn;
-  }
-
   private async start(): Promise<void> {
     this.report({ state: "starting" });
+    const configured = configuredServer();
     try {
-      const program = await locateServer({
-        configured: configuredServer(),
-        environment: this.environment,
-        oldestVersion: this.oldestVersion,
-        untrusted: untrustedFolders(),
-        log: (line) => this.log.info(line),
-      });
-      this.log.info(`Starting ${program}`);
-      this.client = createClient(program, this.log);
+      const program = await (configured
+        ? configuredProgram(configured, this.oldestVersion)
+        : bundledProgram(this.build));
+      this.log.info(`Starting ${program.command}`);
+      this.client = new Client(program, this.log);
       this.follow(this.client);
       await this.client.start();
     } catch (error) {
-      const message = messageOf(error);
-      this.log.warn(message);
-      this.report({ state: error instanceof ServerMissing ? "missing" : "stopped", message });
-      // The client announces its own failures, and a missing server gets an offer.
-      if (!this.client && !(error instanceof ServerMissing)) showError(message);
+      const cause = (await this.client?.lastWords()) || messageOf(error);
+      if (configured) this.fail(`Check the setting findfn.serverPath: ${cause}`, "serverPath");
+      else
+        this.fail(whyBuildFails(this.build, thisSystem()) ?? `The server did not start: ${cause}`);
     }
   }
 
-  private follow(client: lsp.LanguageClient): void {
+  private follow(client: Client): void {
     const report = (condition: Condition) => {
       if (client === this.client) this.report(condition);
     };
     client.onNotification("findfn/statusChanged", report);
-    // After a crash, the client starts the server again a few times before it gives up.
     client.onDidChangeState(({ newState }) => {
-      if (newState === lsp.State.Starting) report({ state: "starting" });
-      else if (newState !== lsp.State.Running) {
-        report({ state: "stopped", message: "The server stopped unexpectedly." });
-      }
+      if (newState !== lsp.State.Running) report({ state: "starting" });
     });
+    client.onDidGiveUp = async () => {
+      const cause = await client.lastWords();
+      if (client === this.client) this.fail(`The server keeps stopping. ${cause}`.trim());
+    };
+  }
+
+  private fail(message: string, setting?: string): void {
+    this.log.error(message);
+    this.report({ state: "stopped", message, setting });
+    showError(message, { "Show Log": "findfn.showLog" });
   }
 
   private async stop(): Promise<void> {

@@ -12,30 +12,51 @@ export function configuredServer(): string | undefined {
 /** The server checks these, and names a wrong one. */
 export function serverSettings(): Record<string, unknown> {
   const settings = vscode.workspace.getConfiguration("findfn");
+  // Without a workspace file, the one folder's settings are the window's.
+  const folders = (vscode.workspace.workspaceFile && vscode.workspace.workspaceFolders) ?? [];
   return {
     exclude: settings.get("exclude"),
     maxFileSize: settings.get("maxFileSize"),
     workers: settings.get("workers"),
     model: pathSetting("model"),
+    folders: Object.fromEntries(folders.map((folder) => [folder.uri.toString(), ownOf(folder)])),
   };
 }
 
-/** Folders that no program may be started from. */
-export function untrustedFolders(): string[] {
-  return vscode.workspace.isTrusted ? [] : workspaceFolders();
+/** Shows the setting where its value comes from. */
+export async function openSetting(name: string): Promise<void> {
+  const { workspaceValue, workspaceFolderValue } = windowSettings().inspect(name) ?? {};
+  const query = `findfn.${name}`;
+  const [first] = vscode.workspace.workspaceFolders ?? [];
+  if (workspaceFolderValue !== undefined && first && vscode.workspace.workspaceFile) {
+    await vscode.window.showTextDocument(vscode.Uri.joinPath(first.uri, ".vscode/settings.json"));
+  } else {
+    const command = workspaceValue === undefined ? "openSettings" : "openWorkspaceSettings";
+    await vscode.commands.executeCommand(`workbench.action.${command}`, { query });
+  }
+}
+
+function ownOf(folder: vscode.WorkspaceFolder): Record<string, unknown> {
+  const settings = vscode.workspace.getConfiguration("findfn", folder);
+  return {
+    name: folder.name,
+    exclude: settings.inspect("exclude")?.workspaceFolderValue,
+    maxFileSize: settings.inspect("maxFileSize")?.workspaceFolderValue,
+  };
+}
+
+/** A window has one server and one model, so among its folders only the first can choose them. */
+function windowSettings(): vscode.WorkspaceConfiguration {
+  return vscode.workspace.getConfiguration("findfn", vscode.workspace.workspaceFolders?.[0]);
 }
 
 function pathSetting(name: string): string | undefined {
-  const value = vscode.workspace.getConfiguration("findfn").get(name);
+  const value = windowSettings().get(name);
   if (typeof value !== "string" || !value) return undefined;
   const expanded = value
     .replace(/^~(?=$|[/\\])/, () => homedir())
     .replace(/^\$\{workspaceFolder\}/, ".");
   if (path.isAbsolute(expanded)) return expanded;
-  const [root] = workspaceFolders();
+  const root = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath;
   return root && vscode.workspace.isTrusted ? path.resolve(root, expanded) : undefined;
-}
-
-function workspaceFolders(): string[] {
-  return (vscode.workspace.workspaceFolders ?? []).map((folder) => folder.uri.fsPath);
 }

@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 import type { Hit, Kind } from "../server/protocol";
+import { oneLine } from "../text";
 
 const ICONS: Record<Kind, string> = {
   method: "symbol-method",
@@ -10,21 +11,12 @@ const ICONS: Record<Kind, string> = {
   block: "symbol-snippet",
 };
 
-// Words with spaces between, other than `operator new` and `Map<K, V>`.
-const PHRASE = /^(?!(?:\w+ )?operator\b)[^\s<]*\s/;
-
 export function iconOf({ kind }: Hit): string {
   return ICONS[kind];
 }
 
-/** `Cart.total`, or `routes > POST /users` where a part is a title and not a name. */
-export function titleOf({ container, name, kind }: Hit): string {
-  const parts = [container, name].filter(Boolean);
-  return parts.join(kind === "block" || parts.some((part) => PHRASE.test(part)) ? " > " : ".");
-}
-
 export function gistOf({ summary, signature }: Hit): string {
-  return (summary || signature).replace(/\s+/g, " ");
+  return oneLine(summary || signature);
 }
 
 /** A value or block may be a long run of like lines, whose name is only that of the first. */

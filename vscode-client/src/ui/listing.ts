@@ -1,25 +1,29 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as delay } from "node:timers/promises";
 import * as vscode from "vscode";
-import type { Hit } from "../server/protocol";
+import type { ExcerptLine, Hit } from "../server/protocol";
 import type { Server } from "../server/server";
-import { titleOf } from "./hits";
 import { isSame, isWithin, positionAfter, rangeAfter, uriAfter } from "./moves";
-import type { Source } from "./source";
-import { documentOf, targetOf, type Target } from "./target";
+import { find, type Search } from "./search";
+import { documentOf, lineStart, targetOf, type Target } from "./target";
 
 // Long enough for the server's own watcher to hear of a change on disk.
 const SETTLE_MS = 600;
 
+export interface SnippetLine extends Omit<ExcerptLine, "line"> {
+  start: vscode.Position;
+}
+
 export interface Entry extends Target {
   id: string;
   hit: Hit;
+  snippet: SnippetLine[];
   /** A doubtful entry's place cannot be worked out here. The server finds it, or it is gone. */
   state: "known" | "doubtful" | "gone";
 }
 
 const hasFile = (a: Entry, b: Entry) => isSame(a.file, b.file);
-const hasTitle = (a: Entry, b: Entry) => titleOf(a.hit) === titleOf(b.hit);
+const hasTitle = (a: Entry, b: Entry) => a.hit.title === b.hit.title;
 const hasHead = (a: Entry, b: Entry) => hasTitle(a, b) && a.hit.signature === b.hit.signature;
 const hasPlace = (a: Entry, b: Entry) =>
   isSame(documentOf(a), documentOf(b)) && a.name.start.line === b.name.start.line;
@@ -35,7 +39,12 @@ const LIKENESSES: ((a: Entry, b: Entry) => boolean)[] = [
 export async function entriesOf(hits: Hit[]): Promise<Entry[]> {
   const results = await Promise.allSettled(
     hits.map(async (hit): Promise<Entry> => {
-      return { ...(await targetOf(hit)), id: randomUUID(), hit, state: "known" };
+      const target = await targetOf(hit);
+      const shift = target.name.start.line - (hit.cellLine ?? hit.selectionRange.start.line);
+      const snippet = (hit.excerpt ?? []).map(({ line, text, marks }) => {
+        return { text, marks, start: lineStart(line + shift).translate(0, text.search(/\S|$/)) };
+      });
+      return { ...target, id: randomUUID(), hit, snippet, state: "known" };
     }),
   );
   // A notebook that will not open costs only its own rows.
@@ -52,8 +61,8 @@ export class Listing {
   constructor(
     private readonly all: Entry[],
     private readonly server: Server,
-    private readonly source: Source,
-    private readonly text: string,
+    private readonly search: Search,
+    private readonly excerptLines?: number,
   ) {
     const { workspace } = vscode;
     const disk = workspace.createFileSystemWatcher("**/*");
@@ -84,13 +93,17 @@ export class Listing {
     return this.all.filter(({ state }) => state !== "gone");
   }
 
+  private get origin(): vscode.Location | undefined {
+    return "origin" in this.search ? this.search.origin : undefined;
+  }
+
   dispose(): void {
     this.subscriptions.dispose();
     this.request.cancel();
   }
 
   private followEdit({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
-    const { origin } = this.source;
+    const { origin } = this;
     const edited = this.all.filter((entry) => isSame(documentOf(entry), document.uri));
     for (const change of contentChanges) {
       if (origin && isSame(origin.uri, document.uri)) {
@@ -98,10 +111,15 @@ export class Listing {
       }
       for (const entry of edited) {
         const isHit = change.range.intersection(entry.name) ?? change.range.contains(entry.cursor);
+        const { start, end } = change.range;
+        const isShown = entry.snippet.some(
+          ({ start: { line } }) => start.line <= line && line <= end.line,
+        );
         // Any edit may be the undo that brings an entry back.
-        if (isHit || entry.state === "gone") entry.state = "doubtful";
+        if (isHit || isShown || entry.state === "gone") entry.state = "doubtful";
         entry.name = rangeAfter(change, entry.name);
         entry.cursor = positionAfter(change, entry.cursor);
+        for (const line of entry.snippet) line.start = positionAfter(change, line.start);
       }
     }
     if (!edited.length) return;
@@ -110,7 +128,7 @@ export class Listing {
   }
 
   private followRename(event: vscode.FileRenameEvent): void {
-    const { origin } = this.source;
+    const { origin } = this;
     if (origin) origin.uri = uriAfter(event, origin.uri);
     for (const entry of this.all) entry.file = uriAfter(event, entry.file);
     this.changes.fire();
@@ -140,7 +158,7 @@ export class Listing {
     this.request = new vscode.CancellationTokenSource();
     const { token } = this.request;
     await delay(SETTLE_MS);
-    const found = await this.search(token);
+    const found = await this.searchAgain(token);
     if (token.isCancellationRequested) return;
 
     const known = this.all.filter(({ state }) => state === "known");
@@ -155,10 +173,10 @@ export class Listing {
     this.changes.fire();
   }
 
-  private async search(token: vscode.CancellationToken): Promise<Entry[]> {
+  private async searchAgain(token: vscode.CancellationToken): Promise<Entry[]> {
     try {
       if (token.isCancellationRequested) return [];
-      return await entriesOf(await this.source.find(this.text, token));
+      return await entriesOf(await find(this.server, this.search, token, this.excerptLines));
     } catch {
       // No row is better than one at a wrong place. Refresh says what failed.
       return [];

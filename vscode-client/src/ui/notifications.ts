@@ -5,10 +5,6 @@ import { withoutLinks } from "../text";
 type Buttons = Record<string, string>;
 type Show = (message: string, ...labels: string[]) => Thenable<string | undefined>;
 
-export function showInformation(message: string, buttons: Buttons): void {
-  notify(vscode.window.showInformationMessage, `findfn: ${message}`, buttons);
-}
-
 export function showError(message: string, buttons: Buttons = {}): void {
   notify(vscode.window.showErrorMessage, `findfn: ${message}`, buttons);
 }

@@ -1,13 +1,17 @@
 import { setTimeout as delay } from "node:timers/promises";
 import * as vscode from "vscode";
-import { percentDone } from "../server/protocol";
+import type { Hit } from "../server/protocol";
 import type { Server } from "../server/server";
 import { messageOf } from "../text";
+import * as notices from "./notices";
 import { showError } from "./notifications";
 import { Preview } from "./preview";
+import { QueryBox } from "./queryBox";
+import type { RecentSearches } from "./recentSearches";
 import { showInReferencesPanel } from "./referencesPanel";
-import { emptyRows, hitRow, keyOf, messageRow, obstacleRow, type Row } from "./rows";
-import type { Source } from "./source";
+import type { ResultsView } from "./resultsView";
+import { hitRows, keyOf, noticeRow, type Row } from "./rows";
+import { captionOf, find, folderNameOf, type Search } from "./search";
 import { openHit } from "./target";
 
 const TYPING_PAUSE_MS = 80;
@@ -15,18 +19,30 @@ const TYPING_PAUSE_MS = 80;
 const PREVIEW_PAUSE_MS = { first: 600, chosen: 120 };
 const PARTIAL_REFRESH_MS = 2000;
 
-const SHOW_ALL = {
+const SHOW_IN_VIEW = {
+  iconPath: new vscode.ThemeIcon("list-tree"),
+  tooltip: "Show in the Results View",
+};
+const SHOW_IN_PANEL = {
   iconPath: new vscode.ThemeIcon("references"),
   tooltip: "Show All in the References Panel",
 };
+
+interface Parts {
+  server: Server;
+  results: ResultsView;
+  recent: RecentSearches;
+}
 
 /** Ranked hits that follow the user's typing and the state of the index. */
 export class Picker {
   private static current: Picker | undefined;
   private readonly pick = vscode.window.createQuickPick<Row>();
-  private readonly preview = new Preview();
+  // One that replaces another can still restore the view from before both.
+  private readonly preview: Preview = Picker.current?.close() ?? new Preview();
   private readonly subscriptions: vscode.Disposable;
-  private readonly isLive: boolean;
+  /** Without one, typing filters the hits and asks for no new ones. */
+  private readonly box: QueryBox | undefined;
   private request = new vscode.CancellationTokenSource();
   /** Set while the rows on screen belong to older text. */
   private rowsAreStale = true;
@@ -35,26 +51,31 @@ export class Picker {
   private refreshedIn = "";
 
   constructor(
-    private readonly server: Server,
-    private readonly source: Source,
+    private readonly parts: Parts,
+    private readonly first: Search,
+    private readonly listsOnAccept: boolean,
   ) {
     const { pick } = this;
-    this.isLive = source.query !== undefined;
+    this.box = "text" in first ? new QueryBox(first) : undefined;
     // Not in the stable API. Without it, a row whose label resembles the query jumps the ranking.
     Object.assign(pick, { sortByLabel: false });
-    pick.matchOnDescription = !this.isLive;
-    pick.placeholder = source.placeholder;
-    pick.value = source.query ?? "";
-    pick.buttons = [SHOW_ALL];
+    pick.matchOnDescription = !this.box;
+    pick.placeholder = this.box
+      ? "Describe the code. Narrow with path:GLOB, lang:NAME or kind:NAME."
+      : "Filter by name or path";
+    pick.value = this.box?.initialValue ?? "";
+    pick.buttons = [SHOW_IN_VIEW, SHOW_IN_PANEL];
     this.subscriptions = vscode.Disposable.from(
-      server.onDidChange(() => this.followServer()),
-      pick.onDidChangeValue(() => this.followTyping()),
+      parts.server.onDidChange(() => this.followServer()),
+      pick.onDidChangeValue((value) => this.followTyping(value)),
       pick.onDidChangeActive(([row]) =>
         this.preview.show(row?.hit, PREVIEW_PAUSE_MS[this.chosenRow() ? "chosen" : "first"]),
       ),
       pick.onDidAccept(() => this.accept()),
       pick.onDidTriggerItemButton(({ item }) => this.open(item, vscode.ViewColumn.Beside)),
-      pick.onDidTriggerButton(() => this.showAll()),
+      pick.onDidTriggerButton((button) =>
+        button === SHOW_IN_VIEW ? this.showInView() : this.showInPanel(),
+      ),
       pick.onDidHide(() => this.closeThen(() => this.preview.abandon())),
     );
   }
@@ -76,20 +97,42 @@ export class Picker {
     this.pick.show();
   }
 
-  private followTyping(): void {
-    if (!this.isLive) return;
+  private get search(): Search {
+    return this.box?.searchFor(this.pick.value) ?? this.first;
+  }
+
+  private get hits(): Hit[] {
+    return this.pick.items.flatMap((row) => row.hit ?? []);
+  }
+
+  private get firstRow(): Row | undefined {
+    return this.pick.items.find(({ kind }) => kind !== vscode.QuickPickItemKind.Separator);
+  }
+
+  private followTyping(value: string): void {
+    if (!this.box) return;
     this.rowsAreStale = true;
     this.acceptWhenFresh = false;
     void this.refresh(TYPING_PAUSE_MS);
+    void this.box.follow(value).then(async (isRecovered) => {
+      if (isRecovered && Picker.current === this) await this.refresh(0);
+    });
+  }
+
+  private showTitle(): void {
+    const folder = folderNameOf(this.first);
+    const subject = !this.box
+      ? captionOf(this.first)
+      : folder
+        ? `Search in ${folder}`
+        : "Search Code";
+    const note = notices.partialNote(this.parts.server.condition);
+    this.pick.title = `findfn: ${subject}${note ? ` (${note})` : ""}`;
   }
 
   private followServer(): void {
-    const { condition } = this.server;
-    const note =
-      condition.state === "indexing"
-        ? ` (indexing ${percentDone(condition)}%, results are partial)`
-        : "";
-    this.pick.title = `findfn: ${this.source.title}${note}`;
+    const { condition } = this.parts.server;
+    this.showTitle();
     // While indexing goes on, rows must not shift under someone who is going through them.
     const isDue = Date.now() - this.refreshedAt > PARTIAL_REFRESH_MS && !this.chosenRow();
     if (condition.state !== "indexing" || this.refreshedIn !== "indexing" || isDue) {
@@ -102,30 +145,34 @@ export class Picker {
     this.request = new vscode.CancellationTokenSource();
     const { token } = this.request;
     this.refreshedAt = Date.now();
-    this.refreshedIn = this.server.condition.state;
+    this.refreshedIn = this.parts.server.condition.state;
     this.pick.busy = true;
     await delay(pauseMs);
     const rows = await this.findRows(token);
     if (token.isCancellationRequested) return;
-    this.showRows(rows);
+    this.showRows(notices.hasNoFolder() ? [...rows, noticeRow(notices.NO_FOLDER)] : rows);
     this.pick.busy = this.rowsAreStale = false;
-    const [best] = rows;
+    const best = this.firstRow;
     if (this.acceptWhenFresh && best) this.open(best, vscode.ViewColumn.Active);
     this.acceptWhenFresh = false;
   }
 
   private async findRows(token: vscode.CancellationToken): Promise<Row[]> {
-    const obstacle = obstacleRow(this.server.condition);
-    if (obstacle) return [obstacle];
-    const text = this.pick.value.trim();
     if (token.isCancellationRequested) return [];
-    if (this.isLive && !text) return emptyRows(this.server.condition, false);
+    const { server, recent } = this.parts;
+    const obstacle = notices.obstacleOf(server.condition);
+    if (obstacle) return [noticeRow(obstacle)];
+    const { search } = this;
     try {
-      const hits = await this.source.find(text, token);
-      if (hits.length) return hits.map((hit) => hitRow(hit, this.isLive));
-      return emptyRows(this.server.condition, true);
+      if (!("text" in search) || search.text) {
+        const hits = await find(server, search, token);
+        recent.noteAsLast(search);
+        if (hits.length) return hitRows(hits, Boolean(this.box));
+      }
+      const notice = notices.whyNoHits(server.condition, search);
+      return notice ? [noticeRow(notice)] : [];
     } catch (error) {
-      return [messageRow("warning", messageOf(error))];
+      return [noticeRow(notices.noticeOf("warning", messageOf(error)))];
     }
   }
 
@@ -141,17 +188,17 @@ export class Picker {
   /** The row that the user has moved to, unless it is the first. */
   private chosenRow(): Row | undefined {
     const [active] = this.pick.activeItems;
-    return active === this.pick.items[0] ? undefined : active;
+    return active === this.firstRow ? undefined : active;
   }
 
   private accept(): void {
     const [row] = this.pick.selectedItems;
-    const isFirst = !row || row === this.pick.items[0];
+    const isFirst = !row || row === this.firstRow;
     if (row?.command) {
-      const { command } = row;
+      const { command, arguments: details = [] } = row.command;
       this.closeThen(async () => {
         await this.preview.restore();
-        await vscode.commands.executeCommand(command);
+        await vscode.commands.executeCommand(command, ...(details as unknown[]));
       });
     } else if (this.rowsAreStale && isFirst) {
       // Enter came faster than the answer. It means the best hit for all that was typed.
@@ -163,28 +210,45 @@ export class Picker {
     if (!hit) return;
     const settings = vscode.workspace.getConfiguration("workbench.editor");
     const preview = settings.get("enablePreviewFromQuickOpen", false);
+    const { search, parts } = this;
+    parts.recent.add(search);
     this.closeThen(async () => {
       // By way of the previous view, so that Go Back returns there and not to a preview.
       await this.preview.restore();
+      if (this.listsOnAccept) await parts.results.show(search);
       await openHit(hit, { viewColumn, preview });
     });
   }
 
-  private showAll(): void {
-    const hits = this.pick.items.flatMap((row) => row.hit ?? []);
-    const text = this.pick.value.trim();
-    if (!hits.length) return;
+  private showInView(): void {
+    const { search } = this;
+    if ("text" in search && !search.text) return;
     this.closeThen(async () => {
       await this.preview.restore();
-      await showInReferencesPanel(this.server, this.source, text, hits);
+      await this.parts.results.show(search);
+    });
+  }
+
+  private showInPanel(): void {
+    const { search, hits, parts } = this;
+    if (!hits.length) return;
+    parts.recent.add(search);
+    this.closeThen(async () => {
+      await this.preview.restore();
+      await showInReferencesPanel(parts.server, search, hits);
     });
   }
 
   private closeThen(action: () => Promise<void>): void {
+    this.close();
+    action().catch((error: unknown) => showError(messageOf(error)));
+  }
+
+  private close(): Preview {
     if (Picker.current === this) Picker.setCurrent(undefined);
     this.subscriptions.dispose();
     this.request.cancel();
     this.pick.dispose();
-    action().catch((error: unknown) => showError(messageOf(error)));
+    return this.preview;
   }
 }

@@ -2,11 +2,11 @@ import { setTimeout as delay } from "node:timers/promises";
 import * as vscode from "vscode";
 import type { Hit } from "../server/protocol";
 import { isSame } from "./moves";
-import { documentOf, lineStart, targetOf } from "./target";
+import { documentOf, lineStart, targetOf, type Target } from "./target";
 import { ViewSnapshot } from "./viewSnapshot";
 
-// A click hides the picker before VS Code reports where it landed.
-const CLICK_MS = 150;
+// Pressing the mouse button hides the picker, and what was clicked opens only at its release.
+const CLICK_MS = 400;
 
 /** Shows hits behind the picker. It scrolls and highlights, and never moves a cursor. */
 export class Preview {
@@ -22,10 +22,6 @@ export class Preview {
     borderStyle: "solid",
     borderWidth: "1px 0",
     isWholeLine: true,
-  });
-  private wasClicked = false;
-  private readonly clicks = vscode.window.onDidChangeTextEditorSelection(({ kind }) => {
-    this.wasClicked ||= kind === vscode.TextEditorSelectionChangeKind.Mouse;
   });
   private decorate: ((editor: vscode.TextEditor) => void) | undefined;
   // A notebook's cell gets an editor only once it has scrolled into view.
@@ -47,18 +43,28 @@ export class Preview {
 
   async restore(): Promise<void> {
     await this.end();
+    this.before.dispose();
     await this.before.restore({ takeFocus: true });
   }
 
   /**
-   * For a picker that lost the focus. A click into the code keeps the preview. Otherwise another
-   * picker may be open, and what is typed for it must not land in the editor.
+   * For a picker that lost the focus. What the user went to stays, and that may be the preview.
+   * Another picker may be open, and what is typed for it must not land in the editor.
    */
   async abandon(): Promise<void> {
-    clearTimeout(this.timer);
-    await delay(CLICK_MS);
-    await this.end();
-    if (!this.wasClicked) await this.before.restore({ takeFocus: false });
+    const moves: vscode.TextEditorSelectionChangeEvent[] = [];
+    const listener = vscode.window.onDidChangeTextEditorSelection((move) => moves.push(move));
+    await Promise.all([this.end(), delay(CLICK_MS)]);
+    listener.dispose();
+    const { before } = this;
+    const wasEntered = moves.some(({ kind, textEditor }) => kind && before.holds(textEditor));
+    try {
+      if (wasEntered || before.hasUserChosenTab) await before.keepActiveTab();
+      else await before.restore({ takeFocus: false });
+      await before.uncoverOpenedTab();
+    } finally {
+      before.dispose();
+    }
   }
 
   private async end(): Promise<void> {
@@ -66,7 +72,6 @@ export class Preview {
     await this.opening;
     this.highlight.dispose();
     this.matchHighlight.dispose();
-    this.clicks.dispose();
     this.editors.dispose();
   }
 
@@ -82,16 +87,19 @@ export class Preview {
       editor.setDecorations(this.matchHighlight, isTarget ? match : []);
     };
     this.decorate = decorate;
-    // The picker covers the top of the editor, so the hit goes to the centre.
-    if (target.cell) {
-      const { notebook, index } = target.cell;
-      const editor = await this.before.visitNotebook(notebook);
-      editor.selection = new vscode.NotebookRange(index, index + 1);
+    if (await this.before.makeRoomFor(target.file)) await this.visit(target, match[0]);
+    vscode.window.visibleTextEditors.forEach(decorate);
+  }
+
+  /** The picker covers the top of the editor, so the hit goes to the centre. */
+  private async visit({ file, cell, name }: Target, match?: vscode.Range): Promise<void> {
+    if (cell) {
+      const editor = await this.before.visitNotebook(cell.notebook);
+      editor.selection = new vscode.NotebookRange(cell.index, cell.index + 1);
       editor.revealRange(editor.selection, vscode.NotebookEditorRevealType.InCenter);
     } else {
-      const editor = await this.before.visit(target.file);
-      editor.revealRange(match[0] ?? target.name, vscode.TextEditorRevealType.InCenter);
+      const editor = await this.before.visit(file);
+      editor.revealRange(match ?? name, vscode.TextEditorRevealType.InCenter);
     }
-    vscode.window.visibleTextEditors.forEach(decorate);
   }
 }

@@ -4,10 +4,11 @@ import * as vscode from "vscode";
 import type { Hit } from "../server/protocol";
 import type { Server } from "../server/server";
 import { messageOf } from "../text";
-import { describePlace, gistOf, iconOf, titleOf } from "./hits";
+import { entryItem } from "./entryItem";
 import { entriesOf, Listing, type Entry } from "./listing";
-import type { Source } from "./source";
-import { documentOf, openHit, selectionOf } from "./target";
+import { hasNoCloseMatch, NO_CLOSE_MATCH } from "./notices";
+import { captionOf, find, type Search } from "./search";
+import { documentOf, openHit } from "./target";
 
 /** The part that we use of `references-view.d.ts`, in VS Code's built-in extension. */
 interface SymbolTree {
@@ -38,8 +39,7 @@ interface SymbolTreeModel {
 
 export async function showInReferencesPanel(
   server: Server,
-  source: Source,
-  text: string,
+  search: Search,
   hits: Hit[],
 ): Promise<void> {
   const extension = vscode.extensions.getExtension<SymbolTree>("vscode.references-view");
@@ -49,7 +49,7 @@ export async function showInReferencesPanel(
   if (!best) return;
   // Without an editor to start from, the panel's F4 does nothing.
   await openHit(best.hit, { preview: true });
-  (await extension.activate()).setInput(new Input(server, source, text, best, entries));
+  (await extension.activate()).setInput(new Input(server, search, best, entries));
 }
 
 class Input implements SymbolTreeInput {
@@ -61,12 +61,11 @@ class Input implements SymbolTreeInput {
 
   constructor(
     private readonly server: Server,
-    private readonly source: Source,
-    private readonly text: string,
+    private readonly search: Search,
     private best: Entry,
     private readonly first: Entry[],
   ) {
-    this.title = source.query === undefined ? source.title : text;
+    this.title = captionOf(search);
   }
 
   get location(): vscode.Location {
@@ -84,14 +83,15 @@ class Input implements SymbolTreeInput {
     if (this.listing) {
       try {
         const { token } = new vscode.CancellationTokenSource();
-        entries = await entriesOf(await this.source.find(this.text, token));
+        entries = await entriesOf(await find(this.server, this.search, token));
         if (!entries.length) message = "No results";
       } catch (error) {
         [entries, message] = [[], messageOf(error)];
       }
     }
+    if (hasNoCloseMatch(entries.map(({ hit }) => hit))) message = NO_CLOSE_MATCH;
     Input.shown?.dispose();
-    Input.shown = this.listing = new Listing(entries, this.server, this.source, this.text);
+    Input.shown = this.listing = new Listing(entries, this.server, this.search);
     return modelOf(this.listing, message);
   }
 }
@@ -107,7 +107,7 @@ function modelOf(listing: Listing, message: string | undefined): SymbolTreeModel
       onDidChangeTreeData: listing.onDidChange,
       getChildren: (parent) => (parent ? [] : listing.entries),
       getParent: () => undefined,
-      getTreeItem: treeItemOf,
+      getTreeItem: entryItem,
     },
     navigation: {
       nearest: () => listing.entries[0],
@@ -117,20 +117,4 @@ function modelOf(listing: Listing, message: string | undefined): SymbolTreeModel
     },
     dispose: () => listing.dispose(),
   };
-}
-
-function treeItemOf(entry: Entry): vscode.TreeItem {
-  const { id, hit, file, cursor, cell } = entry;
-  const place = describePlace(file, cursor.line, cell?.index);
-  return Object.assign(new vscode.TreeItem(titleOf(hit)), {
-    id,
-    description: place,
-    tooltip: `${hit.kind} in ${place}\n${gistOf(hit)}`,
-    iconPath: new vscode.ThemeIcon(iconOf(hit)),
-    command: {
-      title: "Open",
-      command: "vscode.open",
-      arguments: [documentOf(entry), { selection: selectionOf(entry) }],
-    },
-  });
 }

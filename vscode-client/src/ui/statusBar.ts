@@ -1,60 +1,66 @@
 import * as vscode from "vscode";
 import { percentDone, whyEmpty, type Status } from "../server/protocol";
 import type { Condition, Server } from "../server/server";
-import { count, withoutIcons } from "../text";
+import { count, oneLine, withoutIcons } from "../text";
+import { hasNoFolder, NO_FOLDER, settingRemedy } from "./notices";
 
 const MAX_ERROR_LENGTH = 50;
+const SEARCH = { title: "Search", command: "findfn.searchCode" };
+const SHOW_LOG = { title: "Show the log", command: "findfn.showLog" };
+const SHOW_SKIPPED = "findfn.showSkippedFiles";
 
 interface Look {
   text: string;
-  // A plain string, which VS Code does not read as Markdown.
-  tooltip: string;
-  command: string;
-  background?: "error" | "warning";
+  /** Of the tooltip. */
+  lines: string[];
+  command: vscode.Command;
+  isError?: boolean;
+  hasSkipped?: boolean;
 }
 
 export function createStatusBarItem(server: Server): vscode.Disposable {
   const item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Left);
   item.name = "findfn";
   const update = () => {
-    const { text, tooltip, command, background } = lookOf(server.condition);
+    const { text, lines, command, isError, hasSkipped } = lookOf(server.condition);
+    const tooltip = [...lines, `Click to ${command.title.replace(/^./, (c) => c.toLowerCase())}.`];
     item.text = text;
-    item.tooltip = tooltip;
+    // A plain string is not read as Markdown.
+    item.tooltip = hasSkipped ? withSkippedLink(tooltip) : tooltip.join("\n");
+    item.accessibilityInformation = { label: `findfn: ${tooltip.join("\n")}` };
     item.command = command;
-    item.backgroundColor =
-      background && new vscode.ThemeColor(`statusBarItem.${background}Background`);
+    item.backgroundColor = isError
+      ? new vscode.ThemeColor("statusBarItem.errorBackground")
+      : undefined;
   };
   update();
   item.show();
-  return vscode.Disposable.from(item, server.onDidChange(update));
+  return vscode.Disposable.from(
+    item,
+    server.onDidChange(update),
+    vscode.workspace.onDidChangeWorkspaceFolders(update),
+  );
+}
+
+function withSkippedLink(lines: string[]): vscode.MarkdownString {
+  const markdown = new vscode.MarkdownString();
+  for (const line of lines) markdown.appendText(line).appendMarkdown("  \n");
+  markdown.isTrusted = { enabledCommands: [SHOW_SKIPPED] };
+  return markdown.appendMarkdown(`[Show Skipped Files](command:${SHOW_SKIPPED})`);
 }
 
 function lookOf(condition: Condition): Look {
   switch (condition.state) {
     case "starting":
-    case "installing":
-      return {
-        text: `$(loading~spin) findfn: ${condition.state}`,
-        tooltip: "Click to show the log.",
-        command: "findfn.showLog",
-      };
-    case "missing":
-      return {
-        text: "$(cloud-download) findfn: install the server",
-        tooltip: `${condition.message}\nClick to install the copy that comes with this extension.`,
-        command: "findfn.installServer",
-        background: "warning",
-      };
+      return { text: "$(loading~spin) findfn: starting", lines: [], command: SHOW_LOG };
     case "stopped":
     case "error": {
       const message = condition.message ?? "";
-      const short =
-        message.length > MAX_ERROR_LENGTH ? `${message.slice(0, MAX_ERROR_LENGTH)}…` : message;
       return {
-        text: `$(error) findfn: ${withoutIcons(short)}`,
-        tooltip: `${message}\nClick to show the log.`,
-        command: "findfn.showLog",
-        background: "error",
+        text: `$(error) findfn: ${withoutIcons(oneLine(message, MAX_ERROR_LENGTH))}`,
+        lines: [message],
+        command: settingRemedy(condition) ?? SHOW_LOG,
+        isError: true,
       };
     }
     case "indexing":
@@ -72,7 +78,7 @@ function searchable(text: string, status: Status): Look {
     whyEmpty(status) ??
       `${count(units, "unit")} (${count(methods, "method")}) in ${count(files, "file")}`,
     ...Object.entries(skipped).map(([why, amount]) => `Skipped ${count(amount, "file")}: ${why}`),
-    "Click to search.",
   ];
-  return { text, tooltip: lines.join("\n"), command: "findfn.searchCode" };
+  if (hasNoFolder() && !whyEmpty(status)) lines.push(NO_FOLDER.detail);
+  return { text, lines, command: SEARCH, hasSkipped: Object.keys(skipped).length > 0 };
 }

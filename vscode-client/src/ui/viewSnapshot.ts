@@ -8,6 +8,38 @@ export class ViewSnapshot {
   private readonly hadPreviewTab = this.tabs.some((tab) => tab.isPreview);
   /** For each visited file, what scrolls it back to where it was found. */
   private readonly visited = new Map<string, () => Promise<void>>();
+  private last: { file: string; isPreview: boolean | undefined } | undefined;
+  private showing: string | undefined;
+  /** What the user has opened since. One of our own steps may have been under way, and covered it. */
+  private opened: vscode.Tab | undefined;
+  private readonly openings = vscode.window.tabGroups.onDidChangeTabs(({ opened }) => {
+    const isTheUsers = (tab: vscode.Tab) =>
+      tab.group.viewColumn === this.column && fileOf(tab) !== this.showing;
+    this.opened = opened.find(isTheUsers) ?? this.opened;
+  });
+
+  /** Whether the user has gone to another tab of the group, or has made the preview permanent. */
+  get hasUserChosenTab(): boolean {
+    const tab = this.group?.activeTab;
+    return !tab || fileOf(tab) !== this.last?.file || tab.isPreview !== this.last?.isPreview;
+  }
+
+  private get group(): vscode.TabGroup | undefined {
+    return vscode.window.tabGroups.all.find((group) => group.viewColumn === this.column);
+  }
+
+  /** A notebook's cell has no column. */
+  holds(editor: vscode.TextEditor): boolean {
+    return (editor.viewColumn ?? this.column) === this.column;
+  }
+
+  /** False if opening the file would make `workbench.editor.limit` close one of the user's tabs. */
+  async makeRoomFor(uri: vscode.Uri): Promise<boolean> {
+    const isOpen = this.currentTabs().some((tab) => fileOf(tab) === uri.toString());
+    if (isOpen || !isFull(this.currentTabs())) return true;
+    await this.closeVisitedTabs();
+    return !isFull(this.currentTabs());
+  }
 
   /** Shows a file in a way that `restore` can undo. */
   async visit(uri: vscode.Uri): Promise<vscode.TextEditor> {
@@ -32,6 +64,18 @@ export class ViewSnapshot {
     return editor;
   }
 
+  async keepActiveTab(): Promise<void> {
+    const tab = this.group?.activeTab;
+    await this.closeVisitedTabs(tab && fileOf(tab));
+  }
+
+  async uncoverOpenedTab(): Promise<void> {
+    const [opened, active] = [this.opened, this.group?.activeTab].map((tab) => tab && fileOf(tab));
+    if (!this.opened || opened === active) return;
+    await this.showAgain(this.opened);
+    await this.keepActiveTab();
+  }
+
   async restore({ takeFocus }: { takeFocus: boolean }): Promise<void> {
     if (!this.visited.size) return;
     await this.closeVisitedTabs();
@@ -39,12 +83,19 @@ export class ViewSnapshot {
       if (this.wasOpen(file)) await scrollBack();
     }
     if (!this.activeTab) return;
-    const { input } = this.activeTab;
     if (takeFocus) {
       // No API shows a tab of any kind. With ours closed, each is back at its index.
       const index = this.tabs.indexOf(this.activeTab);
       await vscode.commands.executeCommand("workbench.action.openEditorAtIndex", index);
-    } else if (input instanceof vscode.TabInputText) await this.show(input.uri);
+    } else await this.showAgain(this.activeTab);
+  }
+
+  dispose(): void {
+    this.openings.dispose();
+  }
+
+  private async showAgain({ input }: vscode.Tab): Promise<void> {
+    if (input instanceof vscode.TabInputText) await this.show(input.uri);
     else if (input instanceof vscode.TabInputNotebook) {
       await this.showNotebook(await vscode.workspace.openNotebookDocument(input.uri));
     }
@@ -54,6 +105,7 @@ export class ViewSnapshot {
     const file = uri.toString();
     if (!this.visited.has(file)) this.visited.set(file, scrollBack);
     await this.closeVisitedTabs(file);
+    this.last = { file, isPreview: this.group?.activeTab?.isPreview };
   }
 
   private show(uri: vscode.Uri): Thenable<vscode.TextEditor> {
@@ -65,6 +117,7 @@ export class ViewSnapshot {
   }
 
   private optionsFor(uri: vscode.Uri) {
+    this.showing = uri.toString();
     // A group has one preview tab. The user's must be neither replaced nor made permanent.
     const preview = !this.hadPreviewTab || this.wasOpen(uri.toString());
     return { viewColumn: this.column, preview, preserveFocus: true };
@@ -91,9 +144,17 @@ export class ViewSnapshot {
   }
 
   private currentTabs(): readonly vscode.Tab[] {
-    const groups = vscode.window.tabGroups.all;
-    return groups.find((group) => group.viewColumn === this.column)?.tabs ?? [];
+    return this.group?.tabs ?? [];
   }
+}
+
+function isFull(tabsOfGroup: readonly vscode.Tab[]): boolean {
+  const limit = vscode.workspace.getConfiguration("workbench.editor.limit");
+  const most = limit.get<number>("value", 0);
+  if (!limit.get("enabled") || most <= 0) return false;
+  const all = vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs);
+  const tabs = limit.get("perEditorGroup") ? tabsOfGroup : all;
+  return tabs.filter(({ isDirty }) => !(isDirty && limit.get("excludeDirty"))).length >= most;
 }
 
 function fileOf({ input }: vscode.Tab): string | undefined {
