@@ -131,7 +131,10 @@ for name, picker in vim.spairs(PICKERS) do
 
   if picker.has_select then
     test(name .. " previews the list of :FindFn too", function()
-      editor:reset():type(":FindFn coupon has expired<CR>")
+      -- More hits than the screen has room for.
+      editor:reset():command("call setline(1, map(range(20), '$\"def step{v:val}(): pass\"'))")
+      editor:command("set filetype=python")
+      editor:type(":FindFn coupon has expired<CR>")
       editor:await_screen("raise Refusal.*x %+= 1")
       editor:type("<CR>")
       await_cursor(editor, "[id] orders.py", 1)

@@ -5,10 +5,10 @@ local IS_WINDOWS = vim.fn.has("win32") == 1
 local THIS_FILE = assert(vim.uv.fs_realpath(debug.getinfo(1, "S").source:sub(2)))
 local CHECKOUT = vim.fn.fnamemodify(THIS_FILE, ":h:h:h:h")
 
--- On Windows, `exepath` adds `.exe`.
+-- On Windows, `exepath` also tries `.exe`, `.cmd` and the rest of $PATHEXT.
 local USUAL_PLACES = {
   -- First, as it has the plugin's own version.
-  CHECKOUT .. (IS_WINDOWS and "/.venv/Scripts/findfn" or "/.venv/bin/findfn"),
+  CHECKOUT .. (IS_WINDOWS and "/.venv/Scripts/findfn.exe" or "/.venv/bin/findfn"),
   "findfn",
   -- uv and pipx install here, and an editor started from a desktop often lacks it on its PATH.
   "~/.local/bin/findfn",

@@ -76,7 +76,7 @@ function Editor:start_in_terminal(job)
   local socket = vim.fn.tempname()
   vim.o.columns, vim.o.lines = 200, 42
   self.terminal = vim.api.nvim_create_buf(false, true)
-  local window = { relative = "editor", row = 0, col = 0, width = 200, height = 40 }
+  local window = { relative = "editor", row = 0, col = 0, width = 200, height = 36 }
   vim.api.nvim_open_win(self.terminal, true, window)
   local command = { vim.v.progpath, "--listen", socket, "-i", "NONE" }
   table.insert(running, vim.fn.jobstart(command, vim.tbl_extend("error", job, { term = true })))

@@ -35,7 +35,12 @@ local function preview(context)
 end
 
 M.SELECT_OPTIONS = {
-  layout = { preset = "vertical", layout = { width = 0.9, height = 0.9 } },
+  layout = {
+    preset = "vertical",
+    layout = { width = 0.9, height = 0.9 },
+    -- snacks's own gives a long list a height that is not a whole number, which is an error.
+    config = function() end,
+  },
   preview = preview,
   transform = function(item)
     locate(item, item.item)
