@@ -5,36 +5,23 @@ import subprocess
 import sys
 import time
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from findfn.base.pool import Crash, Pool
 from findfn.base.system import file_stamp, is_running
+from support.steps import run
 
 ONE_CORE = {
     "linux": "os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])",
     "win32": "ctypes.windll.kernel32.SetProcessAffinityMask(ctypes.c_void_p(-1), ctypes.c_size_t(1))",
 }
-JOBS = """
-import time
-from findfn.base import worker
-
-def run(steps):
-    worker.FILE_SECONDS = 1
-    for step in steps:
-        with worker.time_limit():
-            exec(step)
-    return steps
-"""
 
 
 @pytest.fixture
-def run_in_a_worker(tmp_path, monkeypatch):
-    (tmp_path / "jobs.py").write_text(JOBS)
-    monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
-    from jobs import run
-
+def run_in_a_worker(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[1]), prepend=os.pathsep)
     with closing(Pool(1)) as pool:
         yield lambda step: pool.submit(run, [step]).result(60)[0]
 

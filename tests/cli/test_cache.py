@@ -15,18 +15,18 @@ def listed(root, *options):
 
 
 def test_each_project_is_listed_and_can_be_cleared_alone(root, cache, tmp_path):
-    assert run_findfn(root, "cache", "list").stdout == f"0 indexes (0 kB) in {cache}\n"
+    assert run_findfn(root, "cache", "list").stdout == f"0 indexes (0 kB) in {cache.as_posix()}\n"
     other = tmp_path.resolve() / "süß"
     for folder in (root, other):
         write(folder, SHOP)
         run_findfn(folder, "index", check=True)
     rows = listed(root)
-    assert {row["root"] for row in rows} == {str(root), str(other)}
+    assert {row["root"] for row in rows} == {root.as_posix(), other.as_posix()}
     assert sum(row["bytes"] for row in rows) == sum(f.stat().st_size for f in cache.glob("*/*"))
     line = run_findfn(root, "cache", "list", "--root", ".").stdout.splitlines()[0]
-    assert re.fullmatch(rf" +\d+ kB  [\d-]+  {re.escape(str(root))}", line)
+    assert re.fullmatch(rf" +\d+ kB  [\d-]+  {re.escape(root.as_posix())}", line)
     assert run_findfn(root, "cache", "clear", "--root", ".").stdout.startswith("Deleted 1 index ")
-    assert [row["root"] for row in listed(root)] == [str(other)]
+    assert [row["root"] for row in listed(root)] == [other.as_posix()]
 
 
 @posix_only

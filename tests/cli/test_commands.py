@@ -6,6 +6,7 @@ import re
 import pytest
 
 from support.files import SHOP, run_findfn, write
+from support.systems import WINDOWS, linux_only
 
 
 def test_a_pipe_gets_one_plain_line_for_each_hit(root):
@@ -61,8 +62,6 @@ def test_a_table_opens_at_the_line_that_matched_and_a_title_keeps_its_container_
 def test_status_of_a_file(root, tmp_path):
     files = {".gitignore": "out/", "out/a.py": "x = 1", "logo.py": b"\x89PNG\0\0\0", ".env": "A=1"}
     write(root, SHOP | files | {"empty.py": "", "../other.py": ""})
-    (root / "link").symlink_to("auth")
-    (tmp_path / "alias").symlink_to(root)
     verdicts = {
         "auth/passwords.py": "indexed: 1 method, 1 type",
         "auth": "indexed: 1 method, 1 type",
@@ -71,16 +70,21 @@ def test_status_of_a_file(root, tmp_path):
         "web/retry.js": "not indexed: .*exclude.*",
         "logo.py": "not indexed: binary",
         ".env": "not indexed: secret",
-        "link/passwords.py": "not indexed: behind the link link",
         "missing.py": "not indexed: does not exist",
-        str(tmp_path / "other.py"): "not indexed: outside .*",
+        (tmp_path / "other.py").as_posix(): "not indexed: outside .*",
     }
+    # Links need a privilege on Windows, where another case is another name too.
+    alias = "PROJECT" if WINDOWS else "alias"
+    if not WINDOWS:
+        (root / "link").symlink_to("auth")
+        (tmp_path / alias).symlink_to(root)
+        verdicts["link/passwords.py"] = "not indexed: behind the link link"
     lines = run_findfn(
         root, "status", "--exclude", "web", *verdicts, check=True
     ).stdout.splitlines()
     for line, (name, verdict) in zip(lines, verdicts.items(), strict=True):
         assert re.fullmatch(f"{re.escape(name)}: {verdict}", line)
-    result = run_findfn(tmp_path, "status", "mail.py", "--root", "alias", "--json")
+    result = run_findfn(tmp_path, "status", "mail.py", "--root", alias, "--json")
     assert json.loads(result.stdout) == {
         "path": "project/mail.py",
         "indexed": True,
@@ -154,6 +158,7 @@ def test_mistakes_get_one_line(root, arguments, cause):
     assert result.stderr.count("\n") == 1
 
 
+@linux_only
 def test_a_search_leaves_no_telemetry_and_runs_nothing_from_the_workspace(root, tmp_path):
     home, scratch, marker = tmp_path / "home", tmp_path / "scratch", tmp_path / "imported"
     home.mkdir()

@@ -109,6 +109,7 @@ def test_a_log_level_gives_timed_steps_on_stderr(shop):
     assert (result.returncode, "not 'loud'" in result.stderr) == (2, True)
 
 
+@pytest.mark.skipif(bool(sys.flags.isolated), reason="this Python ignores its variables")
 def test_a_plain_search_imports_no_library_that_it_does_not_need(shop):
     said = run_findfn(shop, "shrink a picture", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
     imported = set(re.findall(r"\| +(\w+)$", said.stderr, re.MULTILINE))

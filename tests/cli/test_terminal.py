@@ -6,7 +6,10 @@ import sys
 import pytest
 
 from support.files import FINDFN, SHOP, function, write
+from support.systems import posix_only
 from support.terminal import LINK, on_a_terminal, plain
+
+pytestmark = posix_only
 
 NAME = "a\x1b]0;title\x07\x9b2J\r\u202e.py"
 SHOWN = "a\ufffd]0;title\ufffd\ufffd2J\ufffd\ufffd.py"

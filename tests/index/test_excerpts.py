@@ -11,6 +11,7 @@ from findfn.index.settings import Settings
 from findfn.index.workspace import Workspace
 from support.files import function, write
 from support.index import opened
+from support.systems import posix_only
 
 WHOLE = Budget(None, 10_000, 1000)
 GREETING = 'def greet(name):\n    """Sagt „Grüß Gott“ zur Begrüßung."""\n\n\treturn name\n'
@@ -128,6 +129,7 @@ def test_an_unsaved_buffer_is_shown_in_place_of_its_file(root):
         assert texts(excerpt(workspace, "draft", None)) == ["def draft(): pass"]
 
 
+@posix_only
 def test_a_file_that_changed_since_the_hit_is_not_shown(root, tmp_path):
     names = ["touched", "edited", "moved", "deleted", "linked", "piped", "behind"]
     write(root, {f"{name}/a.py": function(name) for name in names})

@@ -1,7 +1,6 @@
 """The many ways to name one file."""
 
 import json
-import os
 from unicodedata import normalize
 
 import pytest
@@ -52,7 +51,7 @@ def test_the_shell_takes_paths_in_another_case(root, shouted, cache):
     file = other_spelling(shouted)
     assert ": beta" in findfn("search", "--like", f"{file}:1")
     status = json.loads(findfn("status", file, "--json"))
-    assert (status["path"], status["indexed"]) == (os.path.join("Src", "Café.py"), True)
+    assert (status["path"], status["indexed"]) == ("Src/Café.py", True)
     assert "1 method in 1 file" in findfn("status", "--exclude", "src/B.PY")
 
 

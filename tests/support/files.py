@@ -1,6 +1,7 @@
 """Small projects on disk."""
 
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -49,6 +50,8 @@ def function(name):
 
 
 def git(root, *arguments):
+    if not shutil.which("git"):
+        pytest.skip("needs git")
     command = ["git", "-c", "user.name=test", "-c", "user.email=test@example.com", *arguments]
     return subprocess.run(
         command, cwd=root, capture_output=True, encoding="utf-8", check=True

@@ -55,13 +55,15 @@ def start_early(preload: str) -> None:
 
 
 def _spawn(preload: str, is_polite: bool) -> subprocess.Popen[bytes]:
+    # An interpreter that ignores Python's variables has workers that do.
+    isolation = "-I" if sys.flags.isolated else "-P"
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", worker.__name__, preload, *[worker.POLITE] * is_polite],
+        [sys.executable, isolation, "-m", worker.__name__, preload, *[worker.POLITE] * is_polite],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         # Anywhere but the workspace, which an empty entry in PYTHONPATH would expose.
         cwd=Path(sys.executable).anchor,
-        env={**os.environ, "OPENBLAS_NUM_THREADS": "1", "PYTHONIOENCODING": "utf-8"},
+        env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
         **spawn_options(is_polite),
     )
 

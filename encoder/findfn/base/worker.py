@@ -5,6 +5,7 @@ Its first argument names a module to import ahead of the first call, and may be 
 
 import faulthandler
 import gc
+import io
 import math
 import os
 import pickle
@@ -90,6 +91,8 @@ def main() -> None:
     if sys.platform == "win32":
         import msvcrt
 
+        assert isinstance(sys.stderr, io.TextIOWrapper)
+        sys.stderr.reconfigure(encoding="utf-8", errors="replace")
         # A parser's crash must not wait for anyone to close a dialog.
         msvcrt.SetErrorMode(msvcrt.SEM_NOGPFAULTERRORBOX | msvcrt.SEM_FAILCRITICALERRORS)
     elif POLITE in sys.argv:

@@ -35,15 +35,6 @@ def portable_output() -> Iterator[None]:
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
-def read_stdin(most_characters: int) -> str:
-    """In whatever encoding it comes, with LF. Text past the limit is cut, but stays past it."""
-    from findfn.parsing.source import decode
-
-    # In UTF-32, a CRLF takes eight bytes.
-    text = decode(sys.stdin.buffer.read(8 * (most_characters + 2)))
-    return text.replace("\r\n", "\n")
-
-
 def _is_closed_pipe(error: OSError) -> bool:
     if sys.platform == "win32" and error.errno == errno.EINVAL:
         # How the C library reports a write to one. Other calls give a name or a system code.

@@ -28,8 +28,11 @@ def watched(root, monkeypatch):
     set_home(monkeypatch, root.parent)
     monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
     write(root, {"app/src/a.py": function("alpha")})
-    git(root, "init")
-    git(root, "config", "core.ignoreCase", "false")
+    if shutil.which("git"):
+        git(root, "init")
+        git(root, "config", "core.ignoreCase", "false")
+    else:
+        write(root, {".git/HEAD": "ref: refs/heads/main\n"})
     with opened(root / "app", watch=True) as workspace:
         # Past the first watches, which would find any change by its time.
         time.sleep(0.5)
@@ -85,6 +88,7 @@ def test_a_folder_above_the_root_is_replaced(watched, root):
     watched("b.py:beta", "c.py:gamma")
 
 
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 def test_changes_to_what_git_tracks_and_to_its_configuration(watched, root):
     write(root, {"app/out/deep/b.py": function("beta"), ".gitignore": "out\nSRC\n"})
     # Long enough for the rules above the root to be polled.
@@ -111,7 +115,7 @@ def test_changes_to_what_git_tracks_and_to_its_configuration(watched, root):
 def test_a_folder_that_is_empty_or_holds_only_ignored_files_is_watched(root):
     write(root, {".gitignore": "*.o\n", "out/a.o": ""})
     (root / "empty").mkdir()
-    git(root, "init")
+    write(root, {".git/HEAD": "ref: refs/heads/main\n"})
     with opened(root, watch=True) as workspace:
         time.sleep(0.5)
         write(root, {"out/a.py": function("alpha"), "empty/b.py": function("beta")})
