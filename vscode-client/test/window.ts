@@ -68,7 +68,8 @@ export class Window {
       // A test that failed may have left an edit.
       const discard = this.page.getByRole("button", { name: "Don't Save" });
       if (await discard.isVisible()) await discard.click();
-      else if ((await this.tabs()).length) await this.press(KEYS["workbench.action.closeAllGroups"]);
+      else if ((await this.tabs()).length)
+        await this.press(KEYS["workbench.action.closeAllGroups"]);
       assert.deepEqual(await this.tabs(), []);
     });
   };
@@ -93,11 +94,9 @@ export class Window {
 
   /** Opens the picker, and types over the query that it starts from. */
   async search(query: string): Promise<void> {
-    await eventually(async () => {
-      await this.closePicker();
-      await this.press(KEYS["findfn.searchCode"]);
-      await this.page.locator(".quick-input-title:visible", { hasText: "findfn" }).waitFor(BRIEFLY);
-    });
+    await eventually(() => this.closePicker());
+    await this.press(KEYS["findfn.searchCode"]);
+    await this.page.locator(".quick-input-title:visible", { hasText: "findfn" }).waitFor();
     if (query) await this.page.keyboard.insertText(query);
   }
 
@@ -118,7 +117,10 @@ export class Window {
       await this.closePicker();
       await this.press("F1");
       await this.input.fill(text, BRIEFLY);
-      await this.rows.filter({ hasText: row }).first().click(BRIEFLY);
+      const match = this.rows.filter({ hasText: row }).first();
+      await match.waitFor(BRIEFLY);
+      // Not briefly: a click that timed out on a busy machine would be made twice.
+      await match.click();
     });
     // Left where it is, the mouse would raise a tooltip over the next picker.
     await this.page.mouse.move(0, 0);

@@ -18,9 +18,10 @@ export interface System {
 }
 
 export function thisSystem(): System {
-  const { header } = process.report.getReport() as { header: { glibcVersionRuntime?: string } };
+  const report = process.platform === "linux" ? process.report.getReport() : {};
+  const { header } = report as { header?: { glibcVersionRuntime?: string } };
   const platform = `${process.platform}-${process.arch}`;
-  return { platform, kernel: release(), glibc: header.glibcVersionRuntime };
+  return { platform, kernel: release(), glibc: header?.glibcVersionRuntime };
 }
 
 /** Undefined if neither the system nor the files explain it. */

@@ -59,7 +59,10 @@ export class Server {
   }
 
   restart(): Promise<void> {
-    this.lastTurn = this.lastTurn.then(() => this.stop()).then(() => this.start());
+    this.lastTurn = this.lastTurn
+      .then(() => this.stop())
+      .then(() => this.start())
+      .catch((error: unknown) => this.fail(messageOf(error)));
     return this.lastTurn;
   }
 
@@ -92,8 +95,12 @@ export class Server {
       if (client === this.client) this.report(condition);
     };
     client.onNotification("findfn/statusChanged", report);
+    // After a crash, the client starts the server again a few times before it gives up.
     client.onDidChangeState(({ newState }) => {
-      if (newState !== lsp.State.Running) report({ state: "starting" });
+      if (newState === lsp.State.Starting) report({ state: "starting" });
+      else if (newState !== lsp.State.Running) {
+        report({ state: "stopped", message: "The server stopped unexpectedly." });
+      }
     });
     client.onDidGiveUp = async () => {
       const cause = await client.lastWords();

@@ -153,7 +153,7 @@ export class Picker {
     this.showRows(notices.hasNoFolder() ? [...rows, noticeRow(notices.NO_FOLDER)] : rows);
     this.pick.busy = this.rowsAreStale = false;
     const best = this.firstRow;
-    if (this.acceptWhenFresh && best) this.open(best, vscode.ViewColumn.Active);
+    if (this.acceptWhenFresh && best) this.choose(best);
     this.acceptWhenFresh = false;
   }
 
@@ -193,17 +193,20 @@ export class Picker {
 
   private accept(): void {
     const [row] = this.pick.selectedItems;
-    const isFirst = !row || row === this.firstRow;
-    if (row?.command) {
-      const { command, arguments: details = [] } = row.command;
+    // If Enter came faster than the answer, it means the best hit for all that was typed.
+    if (this.rowsAreStale && (!row || row === this.firstRow)) this.acceptWhenFresh = true;
+    else if (row) this.choose(row);
+  }
+
+  private choose(row: Row): void {
+    const { command } = row;
+    if (command) {
       this.closeThen(async () => {
         await this.preview.restore();
-        await vscode.commands.executeCommand(command, ...(details as unknown[]));
+        const details: unknown[] = command.arguments ?? [];
+        await vscode.commands.executeCommand(command.command, ...details);
       });
-    } else if (this.rowsAreStale && isFirst) {
-      // Enter came faster than the answer. It means the best hit for all that was typed.
-      this.acceptWhenFresh = true;
-    } else if (row) this.open(row, vscode.ViewColumn.Active);
+    } else this.open(row, vscode.ViewColumn.Active);
   }
 
   private open({ hit }: Row, viewColumn: vscode.ViewColumn): void {
