@@ -73,7 +73,7 @@ def _hnswlib_arguments(target: Target, python: Headers, source: Path) -> list[st
     pybind11 = distribution("pybind11").locate_file("pybind11/include")
     linking = {
         "linux": [],
-        "darwin": ["-undefined", "dynamic_lookup"],
+        "darwin": ["-undefined", "dynamic_lookup", "-Wl,-install_name,hnswlib"],
         "win32": [
             "-DMS_WIN64",
             f"{python.include.parent}/libs/python{undotted(python.version)}.lib",

@@ -30,7 +30,7 @@ def main() -> None:
     venv = (CHECKOUT / ".venv").resolve()
     programs = venv / ("Scripts" if host().is_windows else "bin")
     python = programs / ("python.exe" if host().is_windows else "python")
-    _refuse_if_in_use(python)
+    _refuse_if_in_use(python.with_stem("findfn"))
     base, headers = _choose_python([python, Path(sys.executable)])
     with tempfile.TemporaryDirectory() as temporary:
         scratch = Path(temporary)
@@ -85,11 +85,11 @@ def _link(source: str, copy: str) -> None:
         shutil.copy2(source, copy)
 
 
-def _refuse_if_in_use(python: Path) -> None:
+def _refuse_if_in_use(program: Path) -> None:
     """Windows can neither replace the files of a running program nor move their folder."""
-    if host().is_windows and python.exists():
+    if host().is_windows and program.exists():
         try:
-            python.open("r+b").close()
+            program.open("r+b").close()
         except PermissionError:
             raise BuildError("findfn is running. Close its editors, and try again.") from None
 
