@@ -1,8 +1,11 @@
 import os
+import sys
 
 import pytest
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+# On Windows, pytest would escape every report that the code page cannot spell.
+sys.__stdout__.reconfigure(encoding="utf-8")
 pytest.register_assert_rewrite("support")
 
 

@@ -58,6 +58,8 @@ def test_messages_out_of_turn_are_refused(root):
         wire.send({"id": 1, "method": "$/unknown"}, b"{not json")
         assert (code(wire.expect(id=1)), code(wire.expect(id=None))) == (-32601, -32700)
 
+        # A first search loads a model, and on a busy machine `exit` would not wait for that.
+        assert wire.ask("findfn/search", {"query": "send an email"})["result"]
         # None of these waits for the answer to the one before.
         wire.send(
             {"id": 2, "method": "findfn/search", "params": {"query": "hash a password"}},

@@ -147,6 +147,9 @@ class _Worker:
         if not (had_waited := self.is_running):
             self.stop()
         process = self._process = self._process or self._spawn()
+        # Starting one is slow on Windows, and the process would wait for this call as it exits.
+        if self.closed:
+            self.stop()
         self.items += len(items)
         assert process.stdin and process.stdout
         started = time.monotonic()

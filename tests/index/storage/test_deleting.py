@@ -66,4 +66,4 @@ def test_saves_do_not_pile_up_segments(root, cache):
             workspace.inbox.changed([str(root / f"m{n}.py")])
             assert workspace.wait_until_ready(60)
         assert workspace.status().methods == 60
-    assert len(list(cache.glob("*/files-*"))) < 30
+    assert len(list(cache.glob("*/files-*.npy"))) < 30

@@ -144,6 +144,9 @@ class Watcher:
             inode = _inode(root)
             if self._inodes.setdefault(root, inode) != inode:
                 self._inodes[root] = inode
+                # On Windows, a watch may keep a deleted folder's name from being used again.
+                if not _EACH_FOLDER:
+                    self._release()
                 self._watched -= {root}
                 self._report([root])
 
