@@ -1,5 +1,6 @@
 """Marks for the tests that not every system can run, and what systems do in different ways."""
 
+import ctypes
 import shutil
 import subprocess
 import sys
@@ -8,6 +9,7 @@ from contextlib import suppress
 import pytest
 
 WINDOWS = sys.platform == "win32"
+WINE = WINDOWS and hasattr(ctypes.windll.ntdll, "wine_get_version")
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 posix_only = pytest.mark.skipif(WINDOWS, reason="needs POSIX")

@@ -20,7 +20,7 @@ from findfn.index.indexing.scanner import Scanner
 from findfn.index.storage.cache import version_of
 from support.files import eventually, function, git, write
 from support.index import contents, opened, search
-from support.systems import in_a_namespace, posix_only, set_home
+from support.systems import WINE, in_a_namespace, posix_only, set_home
 
 
 @pytest.fixture
@@ -47,6 +47,13 @@ def test_edits_renames_and_deletions(watched, root):
     watched("src/a.py:gamma")
     (app / "src").rename(app / "lib")
     watched("lib/a.py:gamma")
+    if WINE:
+        # It reports a renamed folder's files by their old names, and keeps a watched one on disk.
+        write(app, {"new/deep/b.py": function("beta")})
+        watched("lib/a.py:gamma", "new/deep/b.py:beta")
+        shutil.rmtree(app / "new")
+        watched("lib/a.py:gamma")
+        return
     write(app, {"lib/new/deep/b.py": function("beta")})
     watched("lib/a.py:gamma", "lib/new/deep/b.py:beta")
     shutil.rmtree(app / "lib")
