@@ -13,10 +13,10 @@ from packager.cache import cached
 from packager.files import pins
 from packager.targets import Target
 
-# Modules for developers, screens and terminals. Some would need libraries that are left out.
+# Modules for developers, screens, terminals and databases. Some would need libraries that are left out.
 _UNUSED = """__pycache__ *.pdb *.ico *.orig config-3.* site-packages test ensurepip idlelib lib2to3
     pydoc_data tkinter turtle* _tkinter.* curses _curses* readline.* _crypt.* nis.* _dbm.* _gdbm.*
-    _uuid.* _msi.* _test* _ctypes_test.* _xx* xx*""".split()
+    sqlite3 _sqlite3.* _uuid.* _msi.* _test* _ctypes_test.* _xx* xx*""".split()
 
 
 def cpython(target: Target) -> Path:

@@ -15,9 +15,7 @@ from packager.files import CHECKOUT, DOWNLOADS_LOCK, FINDFN_LOCK, PACKAGER_LOCK,
 from packager.targets import GLIBC, MACOS, PYTHON, TARGETS, Target
 
 # Of what conda-forge's CPython depends on, the part that findfn can reach. None is under the GPL.
-_CONDA_PACKAGES = (
-    "python bzip2 libexpat libffi liblzma libsqlite libzlib openssl vc14_runtime".split()
-)
+_CONDA_PACKAGES = "python bzip2 libexpat libffi liblzma libzlib openssl vc14_runtime".split()
 _SYSTEMS = {
     "linux": {"__unix": "0", "__linux": "4.18", "__glibc": GLIBC},
     "darwin": {"__unix": "0", "__osx": MACOS},
