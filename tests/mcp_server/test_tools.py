@@ -14,6 +14,7 @@ from findfn.index.status import Status
 from findfn.mcp_server.answers import Answer
 from support.files import FINDFN, SHOP, eventually, function, run_findfn, write
 from support.index import opened
+from support.systems import posix_only
 
 STEPS = "".join(f"    step_{n}()\n" for n in range(300))
 LEDGER = f"def settle(order):\n{STEPS}    refund_payment(order)\n{STEPS}"
@@ -69,6 +70,7 @@ async def test_search_and_similar_give_code_and_follow_the_disk(root, cache):
     assert json.loads(run_findfn(root, "status", "--json").stdout)["embedded"] == 0
 
 
+@posix_only
 async def test_a_mistake_gets_its_cause_and_nothing_outside_the_root_is_read(root, tmp_path):
     write(root, SHOP | {"../outside/a.py": function("walrus"), ".env": "A=1"})
     (root / "link").symlink_to(tmp_path / "outside")

@@ -11,7 +11,7 @@ import pytest
 
 from findfn.index.files.walk import walk
 from support.files import git, write
-from support.systems import posix_only, set_home
+from support.systems import linux_only, posix_only, set_home
 
 
 @pytest.fixture(autouse=True)
@@ -87,7 +87,7 @@ def test_rules_read_the_same_in_a_repository_and_outside(root):
     assert outside == by_git(root)
 
 
-@posix_only
+@linux_only
 def test_random_rules(root):
     chance = random.Random(0)
     folders = ["", "a/", "b/", "a/a/", "a/b/", "a/b/ab/", "b/é/"]
