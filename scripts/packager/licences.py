@@ -20,7 +20,7 @@ def gather(packages: Path, into: Path) -> None:
         folder = into / info.stem
         folder.mkdir()
         for file in _licence_files(package):
-            copy = folder.joinpath(*[part for part in file.parts[1:] if part != "licenses"])
+            copy = folder.joinpath(*[part for part in file.parts if part != info.name])
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(packages / file, copy)
         if not any(folder.iterdir()):
