@@ -39,8 +39,6 @@ export class Window {
   referencePlaces = () => this.listed(this.referenceRows, ".label-description");
   cell = () => this.texts('[id="notebook.activeCellStatus"]');
   statusTooltip = () => this.statusItem.getAttribute("aria-label");
-  headings = () =>
-    this.texts(".quick-input-list .monaco-list-row .quick-input-list-separator:visible");
   results = () => this.listed(this.pane("Results").getByRole("treeitem"), ".label-name");
   resultPlaces = () =>
     this.listed(this.pane("Results").getByRole("treeitem"), ".label-description");

@@ -10,7 +10,7 @@ import { QueryBox } from "./queryBox";
 import type { RecentSearches } from "./recentSearches";
 import { showInReferencesPanel } from "./referencesPanel";
 import type { ResultsView } from "./resultsView";
-import { hitRows, keyOf, noticeRow, type Row } from "./rows";
+import { hitRow, keyOf, noticeRow, type Row } from "./rows";
 import { captionOf, find, folderNameOf, type Search } from "./search";
 import { openHit } from "./target";
 
@@ -105,10 +105,6 @@ export class Picker {
     return this.pick.items.flatMap((row) => row.hit ?? []);
   }
 
-  private get firstRow(): Row | undefined {
-    return this.pick.items.find(({ kind }) => kind !== vscode.QuickPickItemKind.Separator);
-  }
-
   private followTyping(value: string): void {
     if (!this.box) return;
     this.rowsAreStale = true;
@@ -121,13 +117,13 @@ export class Picker {
 
   private showTitle(): void {
     const folder = folderNameOf(this.first);
-    const subject = !this.box
-      ? captionOf(this.first)
-      : folder
-        ? `Search in ${folder}`
-        : "Search Code";
-    const note = notices.partialNote(this.parts.server.condition);
-    this.pick.title = `findfn: ${subject}${note ? ` (${note})` : ""}`;
+    const where = folder ? `Search in ${folder}` : "Search Code";
+    const partial = notices.partialNote(this.parts.server.condition);
+    this.pick.title = [
+      `findfn: ${this.box ? where : captionOf(this.first)}`,
+      partial ? ` (${partial})` : "",
+      notices.hasNoCloseMatch(this.hits) ? ` — ${notices.NO_CLOSE_MATCH}` : "",
+    ].join("");
   }
 
   private followServer(): void {
@@ -151,8 +147,9 @@ export class Picker {
     const rows = await this.findRows(token);
     if (token.isCancellationRequested) return;
     this.showRows(notices.hasNoFolder() ? [...rows, noticeRow(notices.NO_FOLDER)] : rows);
+    this.showTitle();
     this.pick.busy = this.rowsAreStale = false;
-    const best = this.firstRow;
+    const [best] = this.pick.items;
     if (this.acceptWhenFresh && best) this.choose(best);
     this.acceptWhenFresh = false;
   }
@@ -167,7 +164,7 @@ export class Picker {
       if (!("text" in search) || search.text) {
         const hits = await find(server, search, token);
         recent.noteAsLast(search);
-        if (hits.length) return hitRows(hits, Boolean(this.box));
+        if (hits.length) return hits.map((hit) => hitRow(hit, Boolean(this.box)));
       }
       const notice = notices.whyNoHits(server.condition, search);
       return notice ? [noticeRow(notice)] : [];
@@ -188,13 +185,13 @@ export class Picker {
   /** The row that the user has moved to, unless it is the first. */
   private chosenRow(): Row | undefined {
     const [active] = this.pick.activeItems;
-    return active === this.firstRow ? undefined : active;
+    return active === this.pick.items[0] ? undefined : active;
   }
 
   private accept(): void {
     const [row] = this.pick.selectedItems;
     // If Enter came faster than the answer, it means the best hit for all that was typed.
-    if (this.rowsAreStale && (!row || row === this.firstRow)) this.acceptWhenFresh = true;
+    if (this.rowsAreStale && (!row || row === this.pick.items[0])) this.acceptWhenFresh = true;
     else if (row) this.choose(row);
   }
 

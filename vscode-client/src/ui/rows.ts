@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 import type { Hit } from "../server/protocol";
 import { withoutIcons } from "../text";
 import { gistOf, iconOf, placeOf } from "./hits";
-import { hasNoCloseMatch, NO_CLOSE_MATCH, type Notice } from "./notices";
+import type { Notice } from "./notices";
 
 export interface Row extends vscode.QuickPickItem {
   hit?: Hit;
@@ -17,17 +17,15 @@ const OPEN_TO_THE_SIDE = {
   tooltip: "Open to the Side",
 };
 
-export function hitRows(hits: Hit[], alwaysShow: boolean): Row[] {
-  const rows = hits.map((hit) => ({
+export function hitRow(hit: Hit, alwaysShow: boolean): Row {
+  return {
     hit,
     alwaysShow,
     label: `$(${iconOf(hit)}) ${withoutIcons(hit.title)}`,
     description: withoutIcons(placeOf(hit)),
     detail: withoutIcons(gistOf(hit)),
     buttons: [OPEN_TO_THE_SIDE],
-  }));
-  const heading = { label: NO_CLOSE_MATCH, kind: vscode.QuickPickItemKind.Separator };
-  return hasNoCloseMatch(hits) ? [heading, ...rows] : rows;
+  };
 }
 
 export function noticeRow({ icon, label, detail = "", command }: Notice): Row {
@@ -40,5 +38,12 @@ export function noticeRow({ icon, label, detail = "", command }: Notice): Row {
 }
 
 export function keyOf({ label, description, detail, hit }: Row): string {
-  return JSON.stringify([label, description, detail, hit?.selectionRange, hit?.matchLine]);
+  return JSON.stringify([
+    label,
+    description,
+    detail,
+    hit?.selectionRange,
+    hit?.matchLine,
+    hit?.noCloseMatch,
+  ]);
 }

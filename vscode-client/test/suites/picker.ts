@@ -149,9 +149,9 @@ describe("the picker", () => {
 
   test("no close match is said above the list, whose first hit still opens", async () => {
     await window.search("decode a jpeg photograph's exif orientation");
-    await becomes(window.headings, ["No close match"]);
+    await becomes(window.title, ["findfn: Search Code — No close match"]);
     await window.input.fill("send an email to the customer");
-    await becomes(window.headings, []);
+    await becomes(window.title, ["findfn: Search Code"]);
     await window.input.fill("decode a jpeg photograph's exif orientation path:draft.py");
     await window.press("Enter");
     await becomes(window.activeTab, ["draft.py"]);
@@ -216,7 +216,7 @@ describe("the picker", () => {
   test("Search in Folder leaves out other folders", async () => {
     const folder = window.page.getByRole("treeitem", { name: "billing", exact: true });
     await window.chooseFromMenu(folder, "Search in Folder");
-    await becomes(window.title, ["findfn: Search in billing"]);
+    await becomes(window.title, /^findfn: Search in billing/);
     await window.page.keyboard.type("compress a file");
     const names = async () => (await window.names()).sort();
     await becomes(names, ["Invoice", "Invoice.notify", "Invoice.total", "hideSpinner"]);

@@ -76,7 +76,7 @@ describe("the results view", () => {
 
   test("it keeps its hits until Refresh", async () => {
     await window.command("findfn: New Search in the Results View");
-    await becomes(window.title, ["findfn: Search Code"]);
+    await becomes(window.title, /^findfn: Search Code/);
     await window.input.fill("advance the timer path:clock*");
     await window.press("Enter");
     await becomes(window.activeTab, ["clock.py"]);
