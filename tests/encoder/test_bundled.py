@@ -1,7 +1,7 @@
 """The bundled model."""
 
 from findfn.encoder.encoder import Encoder
-from findfn.encoder.folder import BUNDLED, BUNDLED_RERANKER, ModelFolder
+from findfn.encoder.folder import BUNDLED, BUNDLED_MATCHER, BUNDLED_RERANKERS, ModelFolder
 from support.training import inputs_of
 
 DIRECTIONS = """
@@ -30,8 +30,7 @@ def test_word_order_counts():
 
 
 def test_the_bundled_weights_stay_within_their_sizes():
-    conn, reranker = (
-        sum(f.stat().st_size for f in p.iterdir()) for p in (BUNDLED, BUNDLED_RERANKER)
-    )
-    assert conn <= 20_000_000
-    assert conn + reranker < 45_000_000
+    folders = BUNDLED, BUNDLED_MATCHER, *BUNDLED_RERANKERS
+    sizes = [sum(file.stat().st_size for file in folder.iterdir()) for folder in folders]
+    assert sizes[0] <= 20_000_000
+    assert sum(sizes) < 80_000_000

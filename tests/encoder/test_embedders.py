@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from findfn.encoder.folder import BUNDLED, BUNDLED_RERANKER, ModelFolder
+from findfn.encoder.folder import BUNDLED, BUNDLED_RERANKERS, ModelFolder
 from findfn.encoder.loading import load_embedder
 from support.files import write
 from support.index import opened, search
 from support.training import QUERY, first_hit, inputs_of
 
 DATA = Path(__file__).parents[1] / "data"
-FOLDERS = [BUNDLED, BUNDLED_RERANKER, *sorted(DATA.glob("model-format-1-*"))]
+FOLDERS = [BUNDLED, *BUNDLED_RERANKERS, *sorted(DATA.glob("model-format-1-*"))]
 
 
 @pytest.fixture(params=FOLDERS, ids=lambda folder: folder.name)

@@ -13,7 +13,7 @@ from findfn.training.architectures import recipe_for
 from findfn.training.checkpoint import CHECKPOINT, load_checkpoint
 from findfn.training.data.pairs import pair_of_source
 from findfn.training.export import export
-from findfn.training.reranker import train_reranker
+from findfn.training.reranker.fitting import train_reranker
 from findfn.training.trainer import Trainer
 from support.training import QUERY, first_hit, write_bert
 

@@ -2,11 +2,14 @@
 
 import numpy as np
 import torch
+from transformers import RobertaConfig, RobertaModel, RobertaTokenizer
 
 from findfn.encoder.folder import ModelFolder
+from findfn.encoder.passages import Passages
 from findfn.encoder.reranker import Reranker
 from findfn.training.data.build import build_corpus
-from findfn.training.reranker import train_reranker
+from findfn.training.reranker.bert import Bert
+from findfn.training.reranker.fitting import train_reranker
 from support.files import write
 from support.training import DOCUMENTED, write_bert
 
@@ -19,9 +22,8 @@ def test_the_reranker_trains_and_its_export_agrees_with_the_model_it_started_fro
     train_reranker(tmp_path / "corpus", tmp_path / "run", tmp_path / "model", str(start))
 
     reranker = Reranker(ModelFolder(tmp_path / "model"))
-    passages = [
-        reranker.passages.method("", name, "", ["msg"]) for name in ("load_cfg", "drop_usr_img")
-    ]
+    units = [("", "", name, "", ["msg"]) for name in ("load_cfg", "drop_usr_img")]
+    passages = [reranker.passages.unit(*unit) for unit in units]
 
     def embed(ids):
         with torch.no_grad():
@@ -29,9 +31,37 @@ def test_the_reranker_trains_and_its_export_agrees_with_the_model_it_started_fro
 
     # One small step of training and the rounding to int8 move it only a little.
     expected = [embed(ids) @ embed(reranker.passages.query("erases picture")) for ids in passages]
-    cosines = reranker.cosines("erases picture", passages)
+    cosines = reranker.cosines("erases picture", units)
     np.testing.assert_allclose(cosines, expected, atol=0.02)
     assert (
         cosines[1]
-        == Reranker(ModelFolder(tmp_path / "model")).cosines("erases picture", passages[1:])[0]
+        == Reranker(ModelFolder(tmp_path / "model")).cosines("erases picture", units[1:])[0]
     )
+
+
+def test_a_roberta_keeps_its_meaning_in_word_pieces(tmp_path):
+    tokens = ["<s>", "<pad>", "</s>", "<unk>", "<mask>", ",", ".", "Ġload", "ĠLoad", "er", "ĠXML"]
+    RobertaTokenizer({token: n for n, token in enumerate(tokens)}, []).save_pretrained(tmp_path)
+    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 4}
+    config = RobertaConfig(vocab_size=len(tokens), num_hidden_layers=2, **sizes)
+    (model := RobertaModel(config).eval()).save_pretrained(tmp_path)
+    bert = Bert(str(tmp_path))
+    ids = Passages(bert.vocabulary, None).query("xml Loader")
+    with torch.no_grad():
+        expected = torch.nn.functional.normalize(model(torch.tensor([[0, 10, 7, 9, 2]]))[0][:, 0])
+        np.testing.assert_allclose(bert(torch.tensor([[*ids, 0, 0]])), expected, atol=1e-5)
+
+
+def test_a_long_body_gives_its_most_telling_words_in_their_order():
+    common = [f"common{letter * count}" for letter in "abcdefghij" for count in range(1, 11)]
+    vocabulary = ["[PAD]", "[CLS]", "[SEP]", ",", ".", "run", "cart", "coupon", "refund", *common]
+    body = ["coupon", *common, "refund"]
+
+    def read(common_words):
+        ids = Passages(vocabulary, common_words).unit("shop/cart.c", "", "run", "", body)
+        return [vocabulary[number] for number in ids]
+
+    assert read(common)[:6] == ["[CLS]", "run", ",", "cart", ".", "."]
+    assert [read(common)[6], *read(common)[-2:]] == ["coupon", "refund", "[SEP]"]
+    # A released model without the list reads what it was trained on.
+    assert read(None) == ["[CLS]", "run", ",", ".", ".", *body[:42], "[SEP]"]

@@ -56,9 +56,7 @@ class Encoder(Embedder):
         return self._query(query)[1]
 
     def word_vectors(self, ids: NDArray[np.intp]) -> NDArray[np.float32]:
-        vectors = self.table[ids].astype(np.float32)
-        vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors).clip(min=1))[:, None]
-        return vectors
+        return unit_rows(self.table, ids)
 
     def embed_code(self, inputs: Sequence[bytes]) -> NDArray[np.float32]:
         rows = np.frombuffer(b"".join(inputs), np.uint16).reshape(-1, INPUT_WIDTH)
@@ -91,3 +89,9 @@ class Encoder(Embedder):
     @cached_property
     def _query_session(self) -> onnxruntime.InferenceSession:
         return open_session(self.folder, files.QUERY_GRAPH)
+
+
+def unit_rows(table: NDArray[np.int8], ids: NDArray[np.intp]) -> NDArray[np.float32]:
+    vectors = table[ids].astype(np.float32)
+    vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors).clip(min=1))[:, None]
+    return vectors

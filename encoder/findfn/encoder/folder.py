@@ -10,10 +10,14 @@ from findfn.base.checksums import sha256_of
 from findfn.base.errors import FindfnError
 
 BUNDLED = Path(__file__).parent / "model"
-BUNDLED_RERANKER = Path(__file__).parent / "reranker_model"
+BUNDLED_RERANKERS = [
+    BUNDLED.with_name(name) for name in ("reranker_model", "second_reranker_model")
+]
+BUNDLED_MATCHER = Path(__file__).parent / "matcher_model"
 FORMAT = 1
 CONFIG = "config.json"
 VOCABULARY = "vocabulary.txt"
+COMMON_WORDS = "common_words.txt"
 TABLE = "table.npy"
 CODE_GRAPH = "code.onnx"
 QUERY_GRAPH = "query.onnx"
@@ -44,6 +48,9 @@ class ModelFolder:
             self._checksums = dict(config["sha256"])
         except (ValueError, KeyError, TypeError):
             raise ModelError(path, f"{CONFIG} is damaged") from None
+
+    def has(self, name: str) -> bool:
+        return name in self._checksums
 
     def read(self, name: str) -> bytes:
         return self.checked(name).read_bytes()

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from findfn.encoder import folder as files
 from findfn.encoder.embedder import Embedder, UnitText, dot_products
 from findfn.encoder.folder import ModelFolder
-from findfn.encoder.passages import Passages
+from findfn.encoder.passages import Passages, UnitWords
 from findfn.encoder.runtime import open_session
 
 _THREADS = 2
@@ -19,9 +19,9 @@ _CACHED_VECTORS = 4096
 
 
 @cache
-def bundled_reranker() -> "Reranker":
-    """One for the process, as its threads and its session last as long."""
-    return Reranker(ModelFolder(files.BUNDLED_RERANKER))
+def bundled_rerankers() -> list["Reranker"]:
+    """Two that err differently. They are kept for the process, as are their threads and sessions."""
+    return [Reranker(ModelFolder(path)) for path in files.BUNDLED_RERANKERS]
 
 
 class Reranker(Embedder):
@@ -34,10 +34,15 @@ class Reranker(Embedder):
 
     @cached_property
     def passages(self) -> Passages:
-        return Passages(self.folder.read(files.VOCABULARY).decode().split("\n"))
+        def lines(name: str) -> list[str]:
+            return self.folder.read(name).decode().split("\n")
+
+        has_list = self.folder.has(files.COMMON_WORDS)
+        return Passages(lines(files.VOCABULARY), lines(files.COMMON_WORDS) if has_list else None)
 
     def read(self, unit: UnitText) -> bytes:
-        return _packed(self.passages.method(unit.container, unit.name, unit.summary, unit.tokens))
+        head = unit.path, unit.container, unit.name, unit.summary
+        return _packed(self.passages.unit(*head, unit.tokens))
 
     def embed_code(self, inputs: Sequence[bytes]) -> NDArray[np.float32]:
         vectors = list(self._threads.map(self._vector, inputs))
@@ -50,8 +55,8 @@ class Reranker(Embedder):
         """Embed a query in the background, ahead of `cosines`."""
         self._threads.submit(self._vector, _packed(self.passages.query(query)))
 
-    def cosines(self, query: str, candidates: Iterable[tuple[int, ...]]) -> NDArray[np.float32]:
-        vectors = self.embed_code(list(map(_packed, candidates)))
+    def cosines(self, query: str, units: Iterable[UnitWords]) -> NDArray[np.float32]:
+        vectors = self.embed_code([_packed(self.passages.unit(*unit)) for unit in units])
         return dot_products(vectors, self.embed_query(query))
 
     def _embed(self, passage: bytes) -> NDArray[np.float32]:

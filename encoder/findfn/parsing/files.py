@@ -16,7 +16,7 @@ from findfn.parsing.formats.sections import Text
 from findfn.parsing.formats.table import format_of
 from findfn.parsing.languages import detect
 from findfn.parsing.origin import Origin, origin_of
-from findfn.parsing.source import decode
+from findfn.parsing.source import plain_text
 from findfn.parsing.unit import Kind, Unit
 
 # Past this length a line is data, whose words would only swell the index.
@@ -38,12 +38,12 @@ class ParsedFile(NamedTuple):
 
 def readable_text(path: PurePosixPath, data: bytes) -> str:
     """What may be shown of a file: its text with LF line ends, and with its secrets masked."""
-    return _masked(path, _text(data))
+    return _masked(path, plain_text(data))
 
 
 def parse_file(path: PurePosixPath, data: bytes) -> ParsedFile:
     """Raises SkippedFileError. `path` is relative to the project's root."""
-    text = _text(data)
+    text = plain_text(data)
     language = detect(path, text)
     row = format_of(str(path))
     if reason := reason_to_skip(str(path)) or reason_to_refuse(text, None if language else row):
@@ -66,10 +66,6 @@ def parse_file(path: PurePosixPath, data: bytes) -> ParsedFile:
         if len(unit.code) > _KEPT_OF_A_LINE and not unit.cell:
             unit.code = _LONG_LINE.sub(rb"\1", unit.code)
     return ParsedFile(name, origin, units)
-
-
-def _text(data: bytes) -> str:
-    return decode(data).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _masked(path: PurePosixPath, text: str) -> str:

@@ -24,6 +24,10 @@ def decode(data: bytes) -> str:
     return data.decode(found["encoding"] or "utf-8", "replace").removeprefix("\ufeff")
 
 
+def plain_text(data: bytes) -> str:
+    return decode(data).replace("\r\n", "\n").replace("\r", "\n")
+
+
 def normalise(text: str) -> bytes:
     # The final newline matters: without one, the Kotlin grammar can loop for ever.
     text = text.replace("\r\n", "\n").replace("\r", "\n") + "\n"

@@ -69,3 +69,14 @@ def reranker_card(start_from: str, pairs: int) -> str:
         "questions and a sample of the doc sentences in the corpus that the CoNN's card lists.\n\n"
         f"```sh\nfindfn train reranker CORPUS RUN MODEL --start-from {shlex.quote(start_from)}\n```\n"
     )
+
+
+def matcher_card(pairs: int) -> str:
+    return (
+        "# findfn matcher\n\n"
+        "Word vectors and a small network that match a query's words with a unit's. The vectors "
+        "started from the bundled CoNN's, so the licences on its card apply to this model too. It "
+        f"read {pairs:,} pairs of code and a description from the corpus that that card lists: the "
+        "model-labelled questions three times, and a sample of the doc sentences and comments.\n\n"
+        "```sh\nfindfn train matcher CORPUS RUN MODEL\n```\n"
+    )

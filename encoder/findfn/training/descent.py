@@ -1,5 +1,7 @@
 """What every training loop does with a batch's loss."""
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor, nn
 
@@ -8,16 +10,17 @@ from findfn.training.machine import Team
 
 def descend(
     network: nn.Module,
-    optimiser: torch.optim.Optimizer,
+    optimisers: Sequence[torch.optim.Optimizer],
     loss: Tensor,
     max_gradient_norm: float | None,
     team: Team | None = None,
 ) -> None:
-    """One step of the optimiser, on the mean of the team's gradients."""
-    optimiser.zero_grad()
+    """One step of each optimiser, on the mean of the team's gradients."""
+    network.zero_grad()
     torch.autograd.backward(loss)
     if team:
         team.average_gradients(network)
     if max_gradient_norm:
         nn.utils.clip_grad_norm_(network.parameters(), max_gradient_norm)
-    optimiser.step()
+    for optimiser in optimisers:
+        optimiser.step()

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from findfn.base.errors import FindfnError
+from findfn.base.system import usable_cores
 from findfn.encoder.embedder import dot_products
 from findfn.encoder.folder import ModelFolder
 from findfn.encoder.loading import load_embedder
@@ -85,7 +86,7 @@ def _exact_scorer(
     embedder.embed_query("a trial run")
     inputs = [embedder.read(pair_of_source(*each, keep_comments).unit) for each in candidates]
     starts = range(0, len(inputs), _EMBEDDED_TOGETHER)
-    threads = ThreadPoolExecutor(os.cpu_count())
+    threads = ThreadPoolExecutor(usable_cores())
     try:
         parts = [
             threads.submit(embedder.embed_code, inputs[at : at + starts.step]) for at in starts

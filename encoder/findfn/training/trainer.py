@@ -130,7 +130,7 @@ class Trainer:
         torch.manual_seed(chance.getrandbits(32))
         examples = [marshal.loads(self._example(self._pairs, row)) for row in rows]
         loss = self.network.loss(examples, chance)
-        descend(self.network, self._optimiser, loss, self.network.max_gradient_norm, self._team)
+        descend(self.network, [self._optimiser], loss, self.network.max_gradient_norm, self._team)
         return loss.item()
 
     def _spent(self) -> float:

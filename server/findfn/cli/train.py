@@ -55,9 +55,16 @@ def export(args: Namespace) -> None:
 
 def reranker(args: Namespace) -> None:
     _require_extra()
-    from findfn.training.reranker import train_reranker
+    from findfn.training.reranker.fitting import train_reranker
 
     train_reranker(args.corpus, args.folder, args.model, args.start_from)
+
+
+def matcher(args: Namespace) -> None:
+    _require_extra()
+    from findfn.training.matcher.fitting import train_matcher
+
+    train_matcher(args.corpus, args.folder, args.model)
 
 
 def _require_extra() -> None:

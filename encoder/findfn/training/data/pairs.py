@@ -16,7 +16,7 @@ from findfn.parsing.source import decode
 from findfn.parsing.unit import Kind, Unit
 from findfn.parsing.words import code_words, distinct_words
 
-# Written queries, by file and by the line of a method's name.
+# Written queries, by file and by the line of a unit's name.
 Questions = Mapping[str, Mapping[int, str]]
 
 _MAX_WORDS = 800
@@ -100,7 +100,7 @@ def _pairs_of_file(
     units = [] if parsed.origin else list(filter(_gives_pairs, parsed.units))
     for unit, source in zip(units, sources_of(decode(data), units), strict=True):
         pair, is_method = pair_of(unit, str(path), source), unit.kind is Kind.METHOD
-        if is_method and (question := questions.get(unit.name_range.start.line + 1)):
+        if question := questions.get(unit.name_range.start.line + 1):
             yield replace(pair, kind="question", description=question)
         if text := doc_description(unit):
             kind = "doc" if is_method else "definition"
