@@ -17,6 +17,7 @@ Json = dict[str, Any]
 
 # A hit this short shows its answer without a search inside it.
 GLANCE_LINES = 30
+NEAR = 0.1
 
 
 def is_answer(hit: Json, answer: Json, kind: str, root: Path) -> bool:
@@ -47,6 +48,20 @@ def separation(found: list[float], absent: list[float]) -> float:
     return statistics.fmean((a > b) + (a == b) / 2 for a in found for b in absent)
 
 
+def calibration(firsts: list[tuple[float, bool]]) -> str:
+    """From each first hit's confidence, and whether it is right."""
+    bands = {middle: rights_near(firsts, middle) for middle in (0.0, 0.2, 0.4, 0.6, 0.8, 1.0)}
+    return "right first hits by confidence: " + ", ".join(
+        f"near {middle} {statistics.fmean(rights):.0%} of {len(rights)}"
+        for middle, rights in bands.items()
+        if rights
+    )
+
+
+def rights_near(firsts: list[tuple[float, bool]], confidence: float) -> list[bool]:
+    return [is_right for sureness, is_right in firsts if abs(sureness - confidence) <= NEAR]
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("projects", nargs="*", help="default: all")
@@ -65,7 +80,7 @@ def main() -> int:
     args = parser.parse_args()
 
     by_kind: dict[str, list[int | None]] = defaultdict(list)
-    found, absent, topic_files = [], [], []
+    found, absent, topic_files, firsts = [], [], [], []
     for source in sorted(args.queries.glob("*.source.json")):
         name = source.name.removesuffix(".source.json")
         if args.projects and name not in args.projects:
@@ -82,6 +97,7 @@ def main() -> int:
                 sureness = hits[0].get("confidence", hits[0]["score"]) if hits else float("-inf")
                 if case["kind"] == "absent":
                     absent.append(sureness)
+                    firsts.append((sureness, False))
                     continue
                 right = [
                     any(is_answer(h, a, case["kind"], client.root) for a in case["answers"])
@@ -89,6 +105,7 @@ def main() -> int:
                 ]
                 rank = right.index(True) + 1 if any(right) else None
                 ranks.append(rank)
+                firsts.append((sureness, rank == 1))
                 by_kind[case["kind"]].append(rank)
                 if case["kind"] == "topic":
                     shown = {path_of(hit) for hit in hits}
@@ -111,6 +128,9 @@ def main() -> int:
         figures["topic-files"] = statistics.fmean(topic_files)
     if absent:
         figures["auc"] = separation(found, absent)
+    if sure := rights_near(firsts, 0.8):
+        figures["right-at-0.8"] = statistics.fmean(sure)
+    print(calibration(firsts))
     print(
         f"{len(ranks)} queries: "
         + ", ".join(f"{name} {value:.3f}" for name, value in figures.items())

@@ -22,6 +22,18 @@ def test_a_pipe_gets_one_plain_line_for_each_hit(root):
     assert result.stdout == "project/auth/passwords.py:2:9: Passwords.hash_password\n"
 
 
+def test_explain_gives_each_hit_its_reasons_and_the_search_its_times(root):
+    write(root, SHOP)
+    lines = run_findfn(root, "search", "send_receipt", "--explain", "-n", 1).stdout.splitlines()
+    assert lines[0].startswith("mail.py:1:5: send_receipt")
+    assert re.fullmatch(r"    # score [\d.-]+, confidence 0.95", lines[1])
+    assert re.fullmatch(r"    # evidence: place 1 \(.*word by word \+.*\)", lines[2])
+    assert lines[-2] == "    # pinned: its name is the query"
+    assert re.fullmatch(r"# [\d.]+ ms: .*first stage [\d.]+, evidence .*", lines[-1])
+    hits = json.loads(run_findfn(root, "search", "send_receipt", "--explain", "--json").stdout)
+    assert hits[0]["explanation"]["reasons"] == [line[6:] for line in lines[2:-1]]
+
+
 def test_json_and_like(root):
     write(root, SHOP)
     hits = json.loads(run_findfn(root, "search", "retry", "--json", "--language", "js").stdout)

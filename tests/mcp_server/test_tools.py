@@ -79,7 +79,7 @@ async def test_a_mistake_gets_its_cause_and_nothing_outside_the_root_is_read(roo
         ("search", {"query": "lang:python"}, "must say what the code does"),
         ("search", {"query": "x" * 50_001}, "longer than 50,000"),
         ("search", {"query": "x", "limit": 0}, "limit"),
-        ("search", {"query": "failed for language:en"}, "unknown language 'en'"),
+        ("search", {"query": "failed lang:pyhton"}, "unknown language 'pyhton'"),
         ("similar", {"file": "mail.py", "line": 4}, "no code at line 4"),
         ("similar", {"file": "missing.py", "line": 1}, "does not exist"),
         ("similar", {"file": "auth", "line": 1}, "a folder"),

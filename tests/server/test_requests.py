@@ -92,6 +92,7 @@ async def test_a_hit_has_every_field_and_commands_agree_with_requests(root):
         assert [hit["name"] for hit in hits] == await editor.names("shrink a picture")
         assert (await editor.request("findfn/status")).methods == 4
     assert hits[0].pop("score") > hits[1]["score"]
+    assert 1 >= hits[0].pop("confidence") > 0.5 > hits[1]["confidence"]
     assert hits[0] == {
         "uri": (root / "mail.py").as_uri(),
         "range": {"start": {"line": 4, "character": 0}, "end": {"line": 6, "character": 69}},

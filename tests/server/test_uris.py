@@ -1,11 +1,13 @@
 """The many ways to name one file."""
 
 import json
+from pathlib import Path
 from unicodedata import normalize
 
 import pytest
 
 from findfn.base.paths import ignores_case
+from findfn.index.workspace import is_too_wide
 from findfn.server import uris
 from support.editor import editing, uri_of
 from support.files import function, run_findfn, write
@@ -53,12 +55,20 @@ def test_the_shell_takes_paths_in_another_case(root, shouted, cache):
     status = json.loads(findfn("status", file, "--json"))
     assert (status["path"], status["indexed"]) == ("Src/Café.py", True)
     assert "1 method in 1 file" in findfn("status", "--exclude", "src/B.PY")
+    for glob in ("SRC/b.py", "B.*", f"!{file.name}", shouted / "src/B.py"):
+        assert findfn("search", "value", "--path", glob).split()[1:] == ["beta"]
 
 
 def test_names_that_differ_in_case_are_two_files_where_the_system_says_so(root):
     write(root, {"a.py": "", "A.py": ""})
     spellings = {uris.path_of(uri_of(root / name)) for name in ("a.py", "A.py")}
     assert spellings == set(map(str, root.iterdir()))
+
+
+@windows_only
+def test_a_share_can_be_a_root_unless_it_is_a_whole_disk():
+    assert not is_too_wide(Path("//host/code"))
+    assert all(map(is_too_wide, map(Path, ["Q:/", "//host/c$", "//wsl.localhost/Debian"])))
 
 
 def test_localhost_is_this_machine(root):

@@ -14,6 +14,13 @@ from support.systems import WINDOWS
 
 FINDFN = str(Path(sys.executable).with_name("findfn.exe" if WINDOWS else "findfn"))
 
+_RANKING = Path(__file__).parents[1] / "data/ranking/project"
+RANKING_PROJECT = {
+    path.relative_to(_RANKING).as_posix(): path.read_bytes()
+    for path in _RANKING.rglob("*")
+    if path.is_file()
+}
+
 SHOP = {
     "mail.py": '''
         def send_receipt(order):

@@ -1,22 +1,18 @@
 """The source of hits, as it may be shown: masked, printable, and within a budget."""
 
 import json
-import os
-import stat
 from collections.abc import Iterator, Mapping, Sequence, Set
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import NamedTuple
-
-from xxhash import xxh3_128_digest
 
 from findfn.base.logs import printable
 from findfn.index.hit import Hit
+from findfn.index.sources import indexed_bytes
 from findfn.index.storage.contents import Details
 from findfn.index.storage.terms import word_term
-from findfn.index.storage.view import IndexedFile, View
+from findfn.index.storage.view import View
 from findfn.parsing.unit import Position
 from findfn.parsing.words import content_words, split_words
 
@@ -118,23 +114,11 @@ class Excerpts:
         # Imported here to keep the parsers out of start-up.
         from findfn.parsing.files import readable_text
 
-        if entry := self._view.file(file):
-            text = self._buffers.get(file) if entry.is_buffer else None
-            data = _bytes_of(entry) if text is None else text.encode(errors="replace")
-            if xxh3_128_digest(data) == entry.version.digest:
-                lines = readable_text(PurePosixPath(entry.version.path), data).split("\n")
-                return lines, set(map(self._view.details, entry.ids))
-        return [], set()
-
-
-def _bytes_of(entry: IndexedFile) -> bytes:
-    """Empty if a link, a pipe or a file of another size has taken its place."""
-    with suppress(OSError):
-        status = os.lstat(entry.file)
-        is_plain = stat.S_ISREG(status.st_mode) and os.path.realpath(entry.file) == entry.file
-        if is_plain and status.st_size == entry.version.stamp[0]:
-            return Path(entry.file).read_bytes()
-    return b""
+        entry = self._view.file(file)
+        if not entry or (data := indexed_bytes(entry, self._buffers)) is None:
+            return [], set()
+        lines = readable_text(PurePosixPath(entry.version.path), data).split("\n")
+        return lines, set(map(self._view.details, entry.ids))
 
 
 def _source(lines: list[str], unit: Details) -> tuple[list[str], int, int]:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from findfn.index.storage.contents import Details
 from findfn.parsing.unit import Span
@@ -11,6 +11,13 @@ ColumnUnit = Literal["utf8", "utf16", "utf32"]
 
 # Words with spaces between, other than `operator new` and `Map<K, V>`.
 _PHRASE = re.compile(r"(?!(?:\w+ )?operator\b)[^\s<]*\s")
+
+
+class Explanation(NamedTuple):
+    # Why a hit has its place, stage by stage.
+    reasons: list[str]
+    # How long each stage of the whole search took.
+    milliseconds: dict[str, float]
 
 
 @dataclass(frozen=True)
@@ -25,6 +32,7 @@ class Hit:
     confidence: float = 0
     # Whether even the best hit of its answer is unlikely.
     no_close_match: bool = False
+    explanation: Explanation | None = None
 
     @property
     def title(self) -> str:
@@ -51,6 +59,7 @@ class Hit:
             **({"noCloseMatch": True} if self.no_close_match else {}),
             **({} if self.match_line is None else {"matchLine": self.match_line}),
             **cell_json(self.unit.cell),
+            **({"explanation": self.explanation._asdict()} if self.explanation else {}),
         }
 
 

@@ -11,7 +11,6 @@ from xxhash import xxh3_64_hexdigest
 
 from findfn.base.pool import Pool
 from findfn.encoder.folder import ModelFolder
-from findfn.encoder.reranker import bundled_reranker
 from findfn.index.building import BUILDER
 from findfn.index.building.jobs import Recipe
 from findfn.index.files.walk import top_of
@@ -22,7 +21,9 @@ from findfn.index.indexing.scanner import Scanner
 from findfn.index.model import Model
 from findfn.index.search.ranking import Ranker
 from findfn.index.search.searcher import Searcher
+from findfn.index.search.warming import warm_up
 from findfn.index.settings import Settings
+from findfn.index.sources import indexed_text
 from findfn.index.storage.cache import open_store, prune_unused_stores, version_of
 from findfn.index.storage.catalog import Catalog
 from findfn.index.storage.store import FILES, Store
@@ -59,7 +60,7 @@ class Machinery:
             if in_background:
                 catalog.presumed = View([p for s in stores for p in _presumed_parts(s, roots)])
                 if catalog.presumed.units:
-                    bundled_reranker().expect("a trial run")
+                    warm_up("a trial run")
             model = loading.result()
         _log.info("loaded the model in %s", folder.path)
 
@@ -72,9 +73,11 @@ class Machinery:
         threads = 1 if in_background else settings.workers
         self.graph = graph = Graph(catalog, folder.dimension, file, usual, threads)
         names = {root: settings.of(root).name for root in roots}
-        self.searcher = Searcher(
-            names, lambda view: Ranker(view, graph, model, usual), catalog, inbox
-        )
+
+        def ranker(view: View) -> Ranker:
+            return Ranker(view, graph, model, usual, lambda file: indexed_text(file, inbox.buffers))
+
+        self.searcher = Searcher(names, ranker, catalog, inbox)
         scanner = Scanner(tops, settings, inbox.wait_for_searches)
         pool = Pool(settings.workers, is_polite=in_background, preload=BUILDER)
         self.indexer = Indexer(

@@ -3,15 +3,17 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import PurePosixPath
-from typing import Self
 
 from findfn.base.errors import FindfnError
+from findfn.encoder.tokenizer import QUERY_LENGTH
 from findfn.index.settings import whole_number
 from findfn.parsing.formats.file_types import type_named, type_names
 from findfn.parsing.origin import Origin, origin_of_path
 from findfn.parsing.unit import KIND_NAMES
+from findfn.parsing.words import split_words
 
 RANKERS = ("hybrid", "semantic", "lexical")
 DEFAULT_LIMIT = 10
@@ -26,6 +28,8 @@ _KIND_ALIASES = {"function": "method", "class": "type", "constant": "value"}
 _FILTER_WORD = re.compile(
     r'(?<!\S)(path|lang|language|kind):(?!:)(?:"([^"]*)"|(\S+))', re.IGNORECASE
 )
+_ABSOLUTE_PATH_WORD = re.compile(r'(?<!\S)path:"?(?:/|[a-z]:\\)', re.IGNORECASE)
+_LOCALE_WORD = re.compile(r"language:([a-z]{2}(?:[-_]\w+)?)\W*", re.IGNORECASE)
 _TESTS_FOR = re.compile(
     r"(?:(?:the|unit|integration) )*(?:tests? (?:for|of|covering)|(?:specs|tests|(?<=\w )test) (?:for|of|that|covering)) (?=\S)",
     re.IGNORECASE,
@@ -58,9 +62,13 @@ class Query:
     languages: Groups = ()
     kinds: Groups = ()
     explain: bool = False
+    # Whether it came from a selection or a pipe, or has several lines.
+    is_pasted: bool = False
+    # What to search for if a `path:` word names nothing here, as one in a log may.
+    fallback: "Query | None" = None
 
     @classmethod
-    def parse(cls, params: Mapping[str, object]) -> Self:
+    def parse(cls, params: Mapping[str, object]) -> "Query":
         """Read the parameters of `findfn/search`."""
         text = _text(params, "query", MAX_QUERY_LENGTH)
         if text is None:
@@ -68,31 +76,50 @@ class Query:
         ranker = _text(params, "ranker") or "hybrid"
         if ranker not in RANKERS:
             raise FindfnError(f"ranker must be one of {', '.join(RANKERS)}, not {ranker!r:.80}")
-        words = defaultdict[str, list[str]](list)
         lines = [" ".join(line.split()) for line in text.splitlines() if line.strip()]
-        text = "\n".join(lines)
-        if not _flag(params, "verbatim") and len(lines) == 1:
-            for key, quoted, plain in _FILTER_WORD.findall(text):
-                words[key.lower().removesuffix("uage")].append(quoted or plain)
-            text = " ".join(_FILTER_WORD.sub("", text).split())
+        is_pasted = _flag(params, "verbatim") or len(lines) > 1
+        limit = whole_number(params.get("limit"), "limit", 1, MAX_LIMIT) or DEFAULT_LIMIT
 
-        def groups(name: str, key: str, check: Callable[[str], str]) -> Groups:
-            both = (_texts(params, name), words[key])
-            return tuple(tuple(map(check, filter(None, group))) for group in both if any(group))
+        def read(is_text: Callable[[str], object]) -> Query:
+            words = defaultdict[str, list[str]](list)
 
-        return cls(
-            text=text,
-            limit=whole_number(params.get("limit"), "limit", 1, MAX_LIMIT) or DEFAULT_LIMIT,
-            ranker=ranker,
-            paths=groups("path", "path", str),
-            languages=groups("language", "lang", _language),
-            kinds=groups("kind", "kind", _kind),
-            explain=_flag(params, "explain"),
-        )
+            def take(word: re.Match[str]) -> str:
+                if is_text(word[0]):
+                    return word[0]
+                words[word[1].lower().removesuffix("uage")].append(word[2] or word[3] or "")
+                return ""
+
+            def groups(name: str, key: str, check: Callable[[str], str]) -> Groups:
+                both = (_texts(params, name), words[key])
+                return tuple(tuple(map(check, filter(None, some))) for some in both if any(some))
+
+            return cls(
+                text="\n".join(" ".join(_FILTER_WORD.sub(take, line).split()) for line in lines),
+                limit=limit,
+                ranker=ranker,
+                paths=groups("path", "path", str),
+                languages=groups("language", "lang", _language),
+                kinds=groups("kind", "kind", _kind),
+                explain=_flag(params, "explain"),
+                is_pasted=is_pasted,
+            )
+
+        query = read(lambda word: is_pasted or _is_locale(word))
+        if query.paths and query.text and _ABSOLUTE_PATH_WORD.search(text) and not is_pasted:
+            fallback = read(lambda word: _is_locale(word) or _ABSOLUTE_PATH_WORD.match(word))
+            return replace(query, fallback=fallback)
+        return query
+
+    @cached_property
+    def is_long(self) -> bool:
+        """More than the models read at once, such as a bug report."""
+        return len(split_words(self.text)) > QUERY_LENGTH
 
     @property
     def subject(self) -> str:
         """The text, less an opening such as "tests for", and a language named at either end."""
+        if self.is_long:
+            return self.text
         opening = _TESTS_FOR.match(self.text) or _DOCS_FOR.match(self.text)
         text = self.text[opening.end() :] if opening else self.text
         shorter = _NAMED_LANGUAGE.sub("", text)
@@ -100,6 +127,8 @@ class Query:
 
     @property
     def asks_only_for(self) -> Origin:
+        if self.is_long:
+            return Origin.PRODUCT
         if _DOCS_FOR.match(self.text):
             return Origin.DOCS
         return Origin.TEST if _TESTS_FOR.match(self.text) else Origin.PRODUCT
@@ -107,7 +136,8 @@ class Query:
     @property
     def asks_for(self) -> Origin:
         """The kinds of code, beyond product code, that the text or a path filter names."""
-        spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", self.text).lower()
+        # Most reports speak of tests, docs or examples, and none asks for them.
+        spaced = "" if self.is_long else re.sub(r"(?<=[a-z])(?=[A-Z])", "_", self.text).lower()
         origin = Origin(
             sum(kind for kind, pattern in _ASKS_FOR.items() if re.search(pattern, spaced))
         )
@@ -141,6 +171,12 @@ def _texts(params: Mapping[str, object], name: str) -> list[str]:
     if len(values) > _MAX_FILTERS:
         raise FindfnError(f"{name} has more than {_MAX_FILTERS} entries")
     return [_text({name: each}, name) or "" for each in values]
+
+
+def _is_locale(word: str) -> bool:
+    """`language:en` is from a log, but `language:go` is a filter."""
+    locale = _LOCALE_WORD.fullmatch(word)
+    return bool(locale and not type_named(locale[1]))
 
 
 def _language(name: str) -> str:

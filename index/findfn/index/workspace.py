@@ -11,8 +11,8 @@ from typing import Self
 import numpy as np
 
 from findfn.base.errors import FindfnError
+from findfn.base.paths import is_whole_disk, real_path
 from findfn.encoder.folder import BUNDLED, ModelError
-from findfn.encoder.reranker import bundled_reranker
 from findfn.index.excerpts import Excerpts
 from findfn.index.files.explain import why_empty, why_left_out
 from findfn.index.files.walk import is_within, walk
@@ -22,6 +22,7 @@ from findfn.index.indexing.inbox import Inbox
 from findfn.index.machinery import Machinery
 from findfn.index.query import Query
 from findfn.index.search.searcher import Searcher
+from findfn.index.search.warming import warm_up
 from findfn.index.settings import Settings
 from findfn.index.status import PathStatus, Status
 from findfn.index.storage.view import IndexedFile, View
@@ -33,7 +34,7 @@ _SCAN_SECONDS = 2
 
 def is_too_wide(root: Path) -> bool:
     """A home folder, or anything above one, is no project."""
-    return root == root.parent or Path.home().resolve().is_relative_to(root)
+    return is_whole_disk(root) or Path(real_path(Path.home())).is_relative_to(root)
 
 
 def _is_worth_searching(entry: IndexedFile) -> bool:
@@ -140,7 +141,7 @@ class Workspace:
     def prepare(self, query: Query) -> None:
         """Load in the background what a first search would wait for."""
         if query.text and query.ranker == "hybrid":
-            bundled_reranker().expect(query.subject)
+            warm_up(query.subject)
 
     def _machinery(self) -> Machinery:
         """Waits for the model to load."""

@@ -1,11 +1,11 @@
 """Results as plain lines, and progress."""
 
-import os
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from findfn.base.logs import printable
+from findfn.base.paths import real_path
 from findfn.index.excerpts import Excerpts
 from findfn.index.hit import Hit
 from findfn.index.status import PathStatus, Status, counted
@@ -16,7 +16,8 @@ _QUIET_SECONDS = 0.7
 
 def short_path(file: str) -> str:
     """Relative to the working directory if it lies there, so that it opens as printed."""
-    path, here = Path(file), os.getcwd()
+    # Windows gives that as it was entered: by a junction, a mapped drive or a short name.
+    path, here = Path(file), real_path(".") if sys.platform == "win32" else Path.cwd()
     return str(path.relative_to(here) if path.is_relative_to(here) else path)
 
 
@@ -46,6 +47,19 @@ def print_hits(hits: Sequence[Hit], excerpts: Excerpts | None) -> None:
         if excerpts and (excerpt := excerpts.of(hit)):
             for line in excerpt.lines:
                 print(f"{line.number + 1:6}  {line.text}")
+        for reason in reasons(hit):
+            print(f"    # {reason}")
+
+
+def reasons(hit: Hit) -> list[str]:
+    if not hit.explanation:
+        return []
+    return [f"score {hit.score:.2f}, confidence {hit.confidence:.2f}", *hit.explanation.reasons]
+
+
+def print_times(milliseconds: Mapping[str, float]) -> None:
+    stages = ", ".join(f"{stage} {time:.1f}" for stage, time in milliseconds.items())
+    print(f"# {sum(milliseconds.values()):.1f} ms: {stages}")
 
 
 def print_files(hits: Sequence[Hit]) -> None:

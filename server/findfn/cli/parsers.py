@@ -78,6 +78,9 @@ def make_parsers() -> tuple[Parser, dict[tuple[str, ...], Parser]]:
     add("--ranker", metavar="NAME", help="hybrid (default), semantic or lexical")
     add("--code", action="store_true", help="print each hit's best lines, as on a terminal")
     add("-l", "--files-with-matches", action="store_true", help="print only the files' names")
+    add(
+        "--explain", action="store_true", help="say why each hit has its place, and time each stage"
+    )
 
     index = commands.add_parser("index", parents=shared, help="bring the index up to date")
     index.set_defaults(run="workspace.index")
@@ -221,15 +224,19 @@ def _add_training(train: Parser) -> dict[str, Parser]:
     export.add_argument("folder", type=Path, metavar="RUN")
     export.add_argument("model", type=Path, metavar="MODEL", help="a new or empty folder")
 
-    reranker = steps.add_parser("reranker", help="fine-tune and export the second stage")
-    reranker.set_defaults(run="train.reranker")
-    add = reranker.add_argument
-    add("corpus", type=Path, metavar="CORPUS")
-    add("folder", type=Path, metavar="RUN", help="the folder for checkpoints")
-    add("model", type=Path, metavar="MODEL", help="a new or empty folder")
-    add(
+    for name, about in (
+        ("matcher", "train and export the"),
+        ("reranker", "fine-tune and export the"),
+    ):
+        stage = steps.add_parser(name, help=f"{about} {name}")
+        stage.set_defaults(run=f"train.{name}")
+        add = stage.add_argument
+        add("corpus", type=Path, metavar="CORPUS")
+        add("folder", type=Path, metavar="RUN", help="the folder for checkpoints")
+        add("model", type=Path, metavar="MODEL", help="a new or empty folder")
+    steps.choices["reranker"].add_argument(
         "--start-from",
         default="sentence-transformers/all-MiniLM-L6-v2",
-        help="hub name or folder of a BERT (default: %(default)s)",
+        help="hub name or folder of a BERT or a RoBERTa (default: %(default)s)",
     )
     return steps.choices

@@ -10,7 +10,7 @@ from rich.syntax import Syntax, SyntaxTheme
 from rich.text import Text
 
 from findfn.base.logs import printable
-from findfn.cli.output import location, position
+from findfn.cli.output import location, position, reasons
 from findfn.index.excerpts import BEST_LINES, Excerpt, Excerpts
 from findfn.index.hit import Hit
 
@@ -41,6 +41,8 @@ def show_hits(hits: Sequence[Hit], excerpts: Excerpts) -> None:
             rows.insert(0, Text(" " * _GUTTER + about, "italic"))
         for row in rows:
             console.print(row, no_wrap=True, overflow="ellipsis")
+        for reason in reasons(hit):
+            console.print(Text(" " * _GUTTER + reason, "blue"), soft_wrap=True)
 
 
 def _heading(hit: Hit) -> Text:

@@ -26,13 +26,16 @@ _log = logging.getLogger(__name__)
 def search(args: Namespace) -> None:
     if args.code + args.json + args.files_with_matches > 1:
         raise FindfnError("give only one of --code, --json and -l")
+    if args.explain and args.files_with_matches:
+        raise FindfnError("give either --explain or -l")
     query = Query.parse({**vars(args), "query": " ".join(args.query)})
     if bool(query.text) == bool(args.like):
         raise FindfnError("give either a description of the code, or --like FILE:LINE")
     if args.like and len(args.like) > 1:
         raise FindfnError("--like can be given only once")
     if query.text == "-":
-        query = replace(query, text=Query.parse({"query": read_pasted(), "verbatim": True}).text)
+        text = Query.parse({"query": read_pasted(), "verbatim": True}).text
+        query = replace(query, text=text, is_pasted=True, fallback=None)
     like = _place(args.like[0], args.root) if args.like else None
     with open_workspace(args) as workspace:
         workspace.prepare(query)
@@ -63,6 +66,8 @@ def _print(hits: list[Hit], args: Namespace, excerpts: Excerpts) -> None:
         show_hits(hits, excerpts)
     else:
         output.print_hits(hits, excerpts if args.code else None)
+    if hits and hits[0].explanation:
+        output.print_times(hits[0].explanation.milliseconds)
 
 
 def index(args: Namespace) -> None:

@@ -12,6 +12,7 @@ from pygls.exceptions import JsonRpcParseError
 from pygls.io_ import StdinAsyncReader, StdoutWriter, run_async
 from pygls.lsp.server import LanguageServer
 
+from findfn.base.system import is_running
 from findfn.server.protocol import FindfnProtocol
 
 _SHUTDOWN_SECONDS = 3
@@ -48,17 +49,9 @@ async def _serve(server: LanguageServer) -> NoReturn:
 
 async def exit_with(editor_pid: int) -> None:
     """End when the editor does, even if a child of it still holds our stdin open."""
-    # An editor that we cannot see is in another container. On Windows, `kill` would end it.
-    if sys.platform == "win32" or not _is_running(editor_pid):
+    # An editor that we cannot see is in another container.
+    if not is_running(editor_pid):
         return
-    while _is_running(editor_pid):
+    while is_running(editor_pid):
         await asyncio.sleep(2)
     os._exit(1)
-
-
-def _is_running(pid: int) -> bool:
-    try:
-        os.kill(pid, 0)
-    except (OSError, OverflowError):
-        return False
-    return True

@@ -9,8 +9,8 @@ from findfn.encoder.folder import ModelFolder
 from findfn.index.model import Model
 from findfn.index.search.analysis import AnalysedQuery
 from findfn.index.search.candidates import Candidates
-from findfn.index.search.evidence import gather
-from findfn.index.search.matching import Matches
+from findfn.index.search.evidence.gather import gather
+from findfn.index.search.evidence.matching import Matches
 from support.files import write
 from support.index import opened
 

@@ -6,13 +6,13 @@ After a change that is meant to move hits, write it anew and read the diff:
 """
 
 import os
-import shutil
 import tomllib
 from pathlib import Path
 from statistics import mean
 
 import pytest
 
+from support.files import RANKING_PROJECT, write
 from support.index import opened, search
 
 DATA = Path(__file__).parents[2] / "data/ranking"
@@ -31,7 +31,7 @@ def results(tmp_path_factory):
     """For each query, the score of each hit by its `path: title`, best first."""
     folder = tmp_path_factory.mktemp("golden").resolve()
     # Where it lies, all of the project would count as tests.
-    root = shutil.copytree(DATA / "project", folder / "project")
+    write(root := folder / "project", RANKING_PROJECT)
 
     def label(hit):
         return f"{Path(hit.file).relative_to(root).as_posix()}: {hit.title}"

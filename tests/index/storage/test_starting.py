@@ -1,6 +1,7 @@
 """A start from the cache gives what a fresh index would."""
 
 import gc
+import os
 import shutil
 
 import pytest
@@ -95,7 +96,7 @@ def test_unsaved_text_never_enters_it(root, cache):
 
 
 def test_a_save_that_coarse_file_times_hide_is_not_undone(root, monkeypatch):
-    monkeypatch.setattr(walk, "stamp_of", lambda status: (status.st_size,))
+    monkeypatch.setattr(walk, "file_stamp", lambda path: (os.path.getsize(path),))
     write(root, {f"m{n}.py": function("alpha") for n in range(40)})
     with opened(root) as workspace:
         write(root, {"m0.py": function("gamma")})

@@ -1,7 +1,7 @@
 """What the index derives from the words of a batch of units: terms, texts and the CoNN's input."""
 
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,13 +10,13 @@ from findfn.encoder.tokenizer import ASPECTS, INPUT_WIDTH, LIMITS
 from findfn.index.building.lexicon import PACKED_LINE_END, WORD_BYTES, Lexicon
 from findfn.index.building.ragged import Ragged
 from findfn.index.storage.postings import MAX_COUNT
-from findfn.index.storage.terms import call_term, name_terms
+from findfn.index.storage.terms import call_term, file_term, name_terms
+from findfn.index.storage.text import LONG_BODY_WORDS
 from findfn.parsing.unit import Kind, Unit
 
 _NAME_WEIGHT = 4
 _PLACE_WEIGHT = 2
 _MAX_DOC_WORDS = 80
-_MAX_BODY_WORDS = 3000
 # A table's every row may be the line that a query asks for.
 _MAX_TABLE_WORDS = 12_000
 
@@ -24,7 +24,7 @@ _MAX_TABLE_WORDS = 12_000
 class Features:
     def __init__(self, lexicon: Lexicon, paths: Sequence[str], units: Sequence[Unit]) -> None:
         """`paths` has the file of each unit."""
-        self._lexicon, self._units = lexicon, units
+        self._lexicon, self._paths, self._units = lexicon, paths, units
         self._names = [lexicon.name(unit.name) for unit in units]
         self._places = [
             lexicon.place((path, unit.container)) for path, unit in zip(paths, units, strict=True)
@@ -58,7 +58,7 @@ class Features:
         """In the layout that `findfn.index.storage.text` describes."""
         docs = (doc[: _MAX_DOC_WORDS * WORD_BYTES] for doc in self._docs)
         limits = (
-            _MAX_TABLE_WORDS if unit.kind is Kind.VALUE else _MAX_BODY_WORDS for unit in self._units
+            _MAX_TABLE_WORDS if unit.kind is Kind.VALUE else LONG_BODY_WORDS for unit in self._units
         )
         bodies = (
             body[: limit * WORD_BYTES] + PACKED_LINE_END
@@ -87,6 +87,12 @@ class Features:
         )
         sizes = [3 * (len(unit.members) or 1) for unit in units]
         pairs.append(numbers.repeat(sizes) | np.fromiter(names, np.int64))
+        files = (
+            number << 32 | file_term(path.rpartition("/")[2])
+            for number, (before, path) in enumerate(pairwise(["", *self._paths]))
+            if path != before
+        )
+        pairs.append(np.fromiter(files, np.int64))
 
         distinct, counts = np.unique(np.concatenate(pairs), return_counts=True)
         kept = np.diff(distinct.searchsorted(numbers), append=len(distinct))

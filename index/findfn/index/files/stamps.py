@@ -1,14 +1,10 @@
 """Telling that a file has changed, without reading it."""
 
-import os
+from findfn.base.system import file_stamp
 
 # Size, mtime, ctime and inode. It changes whenever a file's content may have: ctime shows an edit
 # that restores mtime.
 Stamp = tuple[int, ...]
-
-
-def stamp_of(status: os.stat_result) -> Stamp:
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
 
 
 class Stamps(dict[str, Stamp]):
@@ -26,6 +22,6 @@ class Stamps(dict[str, Stamp]):
 
 def stamp_at(file: str) -> Stamp:
     try:
-        return stamp_of(os.stat(file))
+        return file_stamp(file, follow_links=True)
     except (OSError, ValueError):
         return ()

@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from findfn.base.paths import ignores_case
-from findfn.base.system import is_link
+from findfn.base.system import file_stamp, is_link
 from findfn.index.files.ignore import Rule, Rules
 from findfn.index.files.scope import Scope, Scopes
-from findfn.index.files.stamps import Stamp, stamp_of
+from findfn.index.files.stamps import Stamp
 from findfn.parsing.formats.file_types import reason_to_skip
 
 _NEVER = frozenset({".git", ".hg", ".svn", ".jj", "node_modules", "__pycache__"})
@@ -169,7 +169,7 @@ class Tree:
                 listing.skipped[path] = reason
         elif entry:
             try:
-                listing.files[path] = stamp_of(os.lstat(path))
+                listing.files[path] = file_stamp(path)
             except OSError as error:
                 listing.note_failure(path, error)
         else:

@@ -51,19 +51,27 @@ class FirstStage:
         kept = best(np.arange(len(ids)), scores)
         return ids[kept], scores[kept]
 
-    def lexical(self, analysed: AnalysedQuery, named: Ids) -> tuple[Ids, Floats]:
+    def lexical(self, analysed: AnalysedQuery, pinned: Ids) -> tuple[Ids, Floats]:
         # The cube root narrows BM25 to a cosine's spread, so that `_weigh` demotes both alike.
         scores = analysed.lexical.scores
-        ids = best_of_each(scores, (scores > 0) & self._allowed, self._wanted)
-        ids = np.union1d(best(ids, self._weigh(ids, scores[ids])), named)
+        ids = np.union1d(self.by_scores(scores)[0], pinned)
         return ids, self._weigh(ids, np.cbrt(scores[ids] / scores[ids].max(initial=1e-9)))
 
-    def fused(self, analysed: AnalysedQuery, named: Ids) -> tuple[Ids, Floats]:
-        ids = np.union1d(self.lexical(analysed, named)[0], self.semantic(analysed.vector)[0])
+    def fused(self, analysed: AnalysedQuery, pinned: Ids) -> tuple[Ids, Floats]:
+        ids = np.union1d(self.lexical(analysed, pinned)[0], self.semantic(analysed.vector)[0])
+        return ids, self.fuse(analysed, ids)
+
+    def fuse(self, analysed: AnalysedQuery, ids: Ids) -> Floats:
         lexical = analysed.lexical.scores[ids]
         lexical /= self._weigh(ids, lexical).max(initial=1e-9)
         cosines = self._view.vectors(ids).cosines(analysed.vector)
-        return ids, self._weigh(ids, cosines + _LEXICAL_WEIGHT * lexical)
+        return self._weigh(ids, cosines + _LEXICAL_WEIGHT * lexical)
+
+    def by_scores(self, scores: Floats) -> tuple[Ids, Floats]:
+        """With a score for every unit."""
+        ids = best_of_each(scores, (scores > 0) & self._allowed, self._wanted)
+        ids = best(ids, self._weigh(ids, scores[ids]))
+        return ids, self._weigh(ids, scores[ids])
 
     def _weigh(self, ids: Ids, scores: Floats) -> Floats:
         """Lower the scores of unwanted code, negative ones too."""

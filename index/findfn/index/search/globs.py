@@ -9,6 +9,7 @@ from pathlib import Path
 from pathspec import GitIgnoreSpec
 
 from findfn.base.errors import FindfnError
+from findfn.base.paths import folded, ignores_case, real_path
 from findfn.index.files.walk import is_within
 
 # Each one multiplies the work of matching.
@@ -26,7 +27,8 @@ class Glob:
         """Brackets and braces are plain text if that way they match one of `paths`."""
         if len(re.findall(r"\*+", text)) > _MAX_WILDCARDS:
             raise FindfnError(f"path has more than {_MAX_WILDCARDS} wildcards")
-        line = re.sub(r"^\./", "/", text.replace(os.sep, "/"))
+        self._fold = fold = folded if any(map(ignores_case, roots)) else str
+        line = fold(re.sub(r"^\./", "/", text.replace(os.sep, "/")))
         options = _alternatives(line)
         self.lines = options
         if "[" in line or "{" in line:
@@ -37,13 +39,14 @@ class Glob:
             found = (
                 lines
                 for lines in sorted(escaped, key=len)
-                if any(map(_spec(lines).match_file, paths()))
+                if any(map(_spec(lines).match_file, map(fold, paths())))
             )
             self.lines = next(found, options)
-        self._places = {os.path.realpath(root / os.path.expanduser(text)) for root in roots}
+        self._places = {real_path(root / os.path.expanduser(text)) for root in roots}
         self._spec = _spec(self.lines)
 
     def matches(self, file: str, paths: Iterable[str]) -> bool:
+        paths = map(self._fold, paths)
         return any(map(self._spec.match_file, paths)) or is_within(file, self._places)
 
 

@@ -2,7 +2,7 @@
 
 import string
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,12 +43,25 @@ def bm25(view: View, words: Sequence[str]) -> Lexical:
     """`words` have distinct stems, and are at most `MAX_WORDS`."""
     ids, counts, asked = view.find(list(map(word_term, words)))
     holders = np.bincount(asked, minlength=len(words))
-    idf = np.log(1 + (view.units - holders + 0.5) / (holders + 0.5)).astype(np.float32)
-    size = 1 - _LENGTH_EFFECT + _LENGTH_EFFECT / view.average_length * view.length[ids]
+    idf = idf_of(holders, view.units)
     scores, held = np.zeros(len(view.alive), np.float32), np.zeros(len(view.alive), np.uint32)
-    np.add.at(scores, ids, idf[asked] * counts / (counts + _SATURATION * size))
+    np.add.at(scores, ids, idf[asked] * saturated(counts, view.length[ids], view.average_length))
     np.add.at(held, ids, np.uint32(1) << asked.astype(np.uint32))
     return Lexical(scores, held, idf, holders > 0)
+
+
+def idf_of(holders: NDArray[np.intp], total: int) -> NDArray[np.float32]:
+    idf: NDArray[np.float32] = np.log(1 + (total - holders + 0.5) / (holders + 0.5)).astype("f4")
+    return idf
+
+
+def saturated(
+    counts: NDArray[Any], lengths: NDArray[np.float32], average: float
+) -> NDArray[np.float32]:
+    """BM25's weight, from 0 to 1, for a term that a text of this length holds so many times."""
+    size = 1 - _LENGTH_EFFECT + _LENGTH_EFFECT / average * lengths
+    weights: NDArray[np.float32] = counts / (counts + _SATURATION * size)
+    return weights
 
 
 def corrections(view: View, unknown: Sequence[str]) -> dict[str, str]:

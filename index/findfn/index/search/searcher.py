@@ -1,28 +1,29 @@
 """Answer queries, with hits that are true of the files as they are now."""
 
+import logging
 import math
-import os
 from collections.abc import Callable, Collection, Mapping
 from contextlib import AbstractContextManager
-from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
 from findfn.base.errors import FindfnError
-from findfn.index.files.stamps import Stamp, stamp_of
+from findfn.base.system import file_stamp
+from findfn.index.files.stamps import Stamp
 from findfn.index.hit import ColumnUnit, Hit
 from findfn.index.query import Query
-from findfn.index.search.cascade import Shortlist
 from findfn.index.search.filters import Filters
-from findfn.index.search.ranking import Ranker, Ranking
+from findfn.index.search.hits import hits_at
+from findfn.index.search.order import Ranking
+from findfn.index.search.ranking import Ranker
+from findfn.index.search.stopwatch import Stopwatch
 from findfn.index.storage.catalog import Catalog
 from findfn.index.storage.view import IndexedFile, View
 from findfn.parsing.unit import Position
 
+_log = logging.getLogger(__name__)
 _SETTLE_SECONDS = 1.0
 _MOST_ROUNDS = 3
-_UNLIKELY = 0.25
-_LONG_METHOD_LINES = 15
 
 
 class Indexing(Protocol):
@@ -47,19 +48,17 @@ class Searcher:
         catalog: Catalog,
         indexing: Indexing,
     ) -> None:
-        self._ranker, self._catalog, self._indexing = ranker, catalog, indexing
+        self.ranker, self._catalog, self._indexing = ranker, catalog, indexing
         self._allowed = Filters(roots).allowed
 
     def search(self, query: Query) -> list[Hit]:
-        def rank(view: View) -> Ranking:
-            return self._ranker(view).rank(query, self._allowed(view, query))
+        if query.fallback and not self._allowed(self._catalog.view(), query).any():
+            query = query.fallback
 
-        return self._fresh_hits(rank, query.limit, query.subject) if query.text else []
+        def rank(view: View, watch: Stopwatch) -> Ranking:
+            return self.ranker(view).rank(query, self._allowed(view, query), watch)
 
-    def shortlist(self, query: Query) -> tuple[list[Hit], Shortlist]:
-        """The candidates and their evidence, for fitting the ranker's weights."""
-        ranked, shortlist = self._ranker(view := self._catalog.view()).shortlist_for_fitting(query)
-        return [_hit(view, at, 0, ranked.best_lines[at]) for at in ranked.ids.tolist()], shortlist
+        return self._answer(rank, query) if query.text else []
 
     def similar(
         self, file: str, line: int, column: int | None, columns: ColumnUnit, query: Query
@@ -68,7 +67,7 @@ class Searcher:
         if (entry := self._catalog.view().file(file)) and self._is_stale(entry):
             self._indexing.changed([file])
 
-        def rank(view: View) -> Ranking:
+        def rank(view: View, watch: Stopwatch) -> Ranking:
             if (entry := view.file(file)) is None or entry.version.skipped:
                 unknown = "not yet read, ignored, or outside the workspace"
                 reason = self._catalog.census()[1].get(file, unknown)
@@ -80,12 +79,24 @@ class Searcher:
             for other in entry.ids:
                 span = view.details(other).range
                 allowed[other] &= span.end <= start or span.start >= end
-            return self._ranker(view).similar(unit_id, allowed)
+            return self.ranker(view).similar(unit_id, allowed, query.explain)
 
-        return self._fresh_hits(rank, query.limit)
+        return self._answer(rank, query)
 
-    def _fresh_hits(self, rank: Callable[[View], Ranking], limit: int, text: str = "") -> list[Hit]:
-        """A file that changed unannounced is read again. If that takes long, it is left out."""
+    def _answer(self, rank: Callable[[View, Stopwatch], Ranking], query: Query) -> list[Hit]:
+        watch = Stopwatch()
+        view, ranking, places = self._fresh(rank, query.limit, watch)
+        hits = hits_at(view, ranking, places, watch.milliseconds if query.explain else None)
+        _log.debug("searched: %s", watch)
+        return hits
+
+    def _fresh(
+        self, rank: Callable[[View, Stopwatch], Ranking], limit: int, watch: Stopwatch
+    ) -> tuple[View, Ranking, list[int]]:
+        """With the places in the ranking to show.
+
+        A file that changed unannounced is read again. If that takes long, it is left out.
+        """
         # For each stale file: the stamp in the index, and its ctime when this search found it stale.
         # Some files change all the time, so any version read after that moment is accepted.
         wanted: dict[str, tuple[Stamp, float]] = {}
@@ -99,32 +110,30 @@ class Searcher:
         self._catalog.view()
         for _ in range(_MOST_ROUNDS):
             self._indexing.settle(_SETTLE_SECONDS)
-            hits, stale = [], dict[str, Stamp]()
+            watch.lap("waiting for edits")
+            places, stale = [], dict[str, Stamp]()
             with self._indexing.searching:
-                ids, scores, best_lines = rank(view := self._catalog.view())
-                for unit_id, score in zip(ids.tolist(), scores.tolist(), strict=True):
+                ranking = rank(view := self._catalog.view(), watch)
+                for place, unit_id in enumerate(ranking.ids.tolist()):
                     entry = view.owner(unit_id)
                     if entry.file in stale or (self._is_stale(entry) and not is_recent(entry)):
                         stale[entry.file] = entry.version.stamp
                         continue
-                    hit = _hit(view, unit_id, score, best_lines.get(unit_id))
-                    confidence = self._ranker(view).confidence(unit_id, text) if text else score
-                    hits.append(replace(hit, confidence=round(min(max(confidence, 0), 1), 3)))
-                    if len(hits) == limit:
+                    places.append(place)
+                    if len(places) == limit:
                         break
+            watch.lap("checking files")
             if not (new := stale.keys() - wanted.keys()):
                 break
             wanted |= {file: (stale[file], _ctime(file)) for file in new}
             self._indexing.changed(new)
-        if text and all(hit.confidence < _UNLIKELY for hit in hits):
-            return [replace(hit, no_close_match=True) for hit in hits]
-        return hits
+        return view, ranking, places
 
     def _is_stale(self, entry: IndexedFile) -> bool:
         if self._indexing.is_urgent(entry.file):
             return True
         try:
-            return not entry.is_buffer and stamp_of(os.lstat(entry.file)) != entry.version.stamp
+            return not entry.is_buffer and file_stamp(entry.file) != entry.version.stamp
         except OSError:
             return True
 
@@ -145,18 +154,8 @@ def _unit_at(
     return max(on_line, key=depth)
 
 
-def _hit(view: View, unit_id: int, score: float, best_line: int | None) -> Hit:
-    entry, unit = view.owner(unit_id), view.details(unit_id)
-    first, last = unit.range.start.line, unit.range.end.line
-    if unit.kind == "method":
-        line = first + best_line if best_line and last - first >= _LONG_METHOD_LINES else None
-    else:
-        line = min(first + best_line, last) if best_line is not None and last > first else None
-    return Hit(entry.file, entry.version.language, round(score, 5), unit, line)
-
-
 def _ctime(file: str) -> float:
     try:
-        return os.lstat(file).st_ctime_ns
+        return file_stamp(file)[2]
     except OSError:
         return math.inf

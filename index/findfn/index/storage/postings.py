@@ -54,9 +54,13 @@ class Postings(NamedTuple):
             kept.append([column[rows >= 0] for column in (terms, rows, postings.counts)])
         return cls.build(*map(np.concatenate, zip(*kept, strict=True)))
 
-    def find(self, terms: NDArray[np.uint32]) -> Found:
+    def spans(self, terms: NDArray[np.uint32]) -> tuple[Rows, Rows]:
+        """Where each term's postings start, and how many it has."""
         starts = self.starts[self.terms.searchsorted(terms)].astype(np.intp)
-        sizes = self.starts[self.terms.searchsorted(terms, "right")] - starts
+        return starts, self.starts[self.terms.searchsorted(terms, "right")] - starts
+
+    def find(self, terms: NDArray[np.uint32]) -> Found:
+        starts, sizes = self.spans(terms)
         asked = np.arange(len(terms)).repeat(sizes)
         if 0 < len(terms) <= _FEW_TERMS:
             spans = list(map(slice, starts.tolist(), (starts + sizes).tolist()))

@@ -1,6 +1,7 @@
 """The terms of the lexical index: 32-bit hashes that every process agrees on.
 
-Most are stemmed words. A unit also has terms for its whole name, and for each name it calls.
+Most are stemmed words. A unit also has terms for its whole name, for each name it calls, and for
+its file's name.
 """
 
 import threading
@@ -49,6 +50,11 @@ def _whole_name(name: str) -> tuple[int, bytes]:
 
 def spelling_term(name: str) -> int:
     return _hash(f"'{name.replace(' ', '')}")
+
+
+def file_term(name: str) -> int:
+    """The term of a file's first unit. It is the same in any case, and with any extensions."""
+    return _hash(f"/{name[:1]}{name[1:].partition('.')[0]}".casefold())
 
 
 @memoised

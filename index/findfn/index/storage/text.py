@@ -10,12 +10,16 @@ from findfn.encoder.tokenizer import Tokenizer
 from findfn.parsing.words import LINE_END
 
 NAME, PLACE, DOC, BODY = range(4)
+# A text may lack what a longer body has past this many words and line ends.
+LONG_BODY_WORDS = 3000
+_BYTES_READ = 2400
 
 
 def body_words(text: bytes, tokenizer: Tokenizer) -> list[str]:
-    """The distinct words at the start of a packed text's body."""
+    """The words of a packed text's body, with their repeats."""
     pieces = [
-        tokenizer.vocabulary[piece] if piece else LINE_END for piece in array("H", text[:1200])
+        tokenizer.vocabulary[piece] if piece else LINE_END
+        for piece in array("H", text[:_BYTES_READ])
     ]
     body = " ".join(pieces).replace(" ##", "").split(LINE_END, BODY)[-1]
-    return list(dict.fromkeys(body.split()))
+    return body.split()

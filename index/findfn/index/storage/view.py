@@ -68,6 +68,14 @@ class View:
     def length(self) -> NDArray[np.float32]:
         return np.concatenate([np.empty(0, np.float32), *(s.columns.length for s in self.segments)])
 
+    @cached_property
+    def file_number(self) -> Ids:
+        """For each unit, a number that the units of its file share."""
+        sizes = np.concatenate(
+            [np.empty(0, np.intp), *(np.diff(s.row_starts) for s in self.segments)]
+        )
+        return np.arange(len(sizes)).repeat(sizes.astype(np.intp))
+
     def columns(self, ids: Ids) -> Columns:
         return self._gather(ids, lambda segment: segment.columns)
 
@@ -101,6 +109,10 @@ class View:
         """The live units that hold any of these terms."""
         wanted = np.asarray(terms, np.uint32)
         return self._live(lambda segment: segment.terms.find(wanted))
+
+    def costs(self, terms: NDArray[np.uint32]) -> Ids:
+        """How many postings `find` would read for each term, those of dead units included."""
+        return sum((s.terms.spans(terms)[1] for s in self.segments), np.zeros(len(terms), np.intp))
 
     def find_keys(self, keys: Keys) -> Found:
         """The live units that have any of these vectors."""

@@ -4,7 +4,7 @@ import numpy as np
 
 from findfn.index.search.analysis import AnalysedQuery
 from findfn.index.search.candidates import Candidates
-from findfn.index.search.scorer import Evidence
+from findfn.index.search.scoring.scorer import Evidence
 from findfn.index.storage.view import View
 
 # On each side of a candidate.
@@ -28,6 +28,8 @@ def file_evidence(view: View, analysed: AnalysedQuery, candidates: Candidates) -
         "file's best cosine": cosines.max(1),
         "file's mean cosine": cosines.sum(1) / (sizes + 1),
         "file's best bm25": lexical.normalised((lexical.scores[around] * inside).max(1)),
+        "file's mean bm25": lexical.normalised((lexical.scores[around] * inside).sum(1))
+        / (sizes + 1),
         "file's words held": lexical.coverage(np.bitwise_or.reduce(lexical.held[around], 1)),
         "file's size": np.log1p(sizes),
     }

@@ -1,16 +1,14 @@
-"""Evidence from a candidate's kind, and from the kind that the query seems to ask for."""
+"""Evidence from a candidate's kind, and from the query's words for kinds."""
 
 import re
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from findfn.index.search.scorer import Evidence
+from findfn.index.search.scoring.scorer import Evidence
 from findfn.index.storage.contents import Details
-from findfn.index.storage.vectors import Floats
 from findfn.parsing.languages import LANGUAGE_NAMES
-from findfn.parsing.unit import KIND_NAMES, Kind
+from findfn.parsing.unit import KIND_NAMES
 
 _CUES = {
     "type": "class classes struct structure interface enum type types trait record exception object"
@@ -37,20 +35,3 @@ def kind_evidence(text: str, details: Sequence[Details], languages: list[str]) -
         "query names its kind": np.isin(kinds, cued),
         "query names another kind": ~np.isin(kinds, cued) & bool(cued),
     }
-
-
-class KindGuesser:
-    """A logistic regression from the reranker's vector of a query to the kind of its answer."""
-
-    def __init__(self, weights: Sequence[Sequence[float]]) -> None:
-        """A row for each kind, with its bias last."""
-        self._weights = np.array(weights, np.float32)
-
-    def evidence(self, query: Floats, kinds: NDArray[np.uint8]) -> Evidence:
-        logits = self._weights @ np.append(query, np.float32(1))
-        log_chances = logits - np.logaddexp.reduce(logits)
-        return {
-            "the guessed kind: log-chance of its kind": log_chances[kinds],
-            "the guessed kind: log-chance of a method": log_chances[Kind.METHOD]
-            * (kinds != Kind.METHOD),
-        }

@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from findfn.encoder.encoder import Encoder
+from findfn.encoder.matcher import FIELDS, bundled_matcher
 from findfn.index.search.analysis import AnalysedQuery
-from findfn.index.search.scorer import Evidence
+from findfn.index.search.scoring.scorer import Evidence, log_shares
 from findfn.index.storage.terms import stem_term
 from findfn.index.storage.text import BODY, DOC, NAME, PLACE
 from findfn.index.storage.vectors import Floats
@@ -47,7 +48,13 @@ class Matches:
         # The lines that are not source: each unit's name, place and doc.
         self._header_lines = (self._first_lines[:, None] + np.arange(BODY)).ravel()
 
-        self._by_token = _similarities(analysed.tokens, tokens, encoder)
+        # Each distinct token is compared once. A mask finds them faster than `np.unique` does.
+        is_used = np.zeros(len(encoder.tokenizer.vocabulary), bool)
+        is_used[tokens] = True
+        self._used, self._columns = np.flatnonzero(is_used), (is_used.cumsum() - 1)[tokens]
+        self._text, self._tokenizer = analysed.text, encoder.tokenizer
+
+        self._by_token = _similarities(analysed.tokens, self._used, encoder).take(self._columns, 0)
         self._by_line = np.maximum.reduceat(self._by_token, self._line_starts)
         self._by_body_line = self._by_line.copy()
         self._by_body_line[self._header_lines] = 0
@@ -62,6 +69,20 @@ class Matches:
             "first word in name": fields["name"][:, 0],
             **self._precision(),
             "phrases": self._bigrams(),
+        }
+
+    def by_the_matcher(self) -> Evidence:
+        fields = np.zeros(len(self._columns), np.intp)
+        fields[self._line_starts[(self._first_lines[:, None] + np.arange(FIELDS)).ravel()]] = 1
+        bags = np.zeros((FIELDS * len(self._first_lines), len(self._used)), np.float32)
+        bags[fields.cumsum() - 1, self._columns] = 1
+        # The first of the tokens is the line end.
+        matched = bundled_matcher()(self._text, self._tokenizer, self._used[1:], bags[:, 1:].copy())
+        shares = matched.weights / matched.weights.sum()
+        return {
+            "score": log_shares(matched.scores),
+            "fit": matched.matches @ shares,
+            "weakest word": ((matched.matches - 1) * shares / shares.max()).min(1),
         }
 
     def best_lines(self) -> list[int]:
@@ -128,20 +149,13 @@ class Matches:
         return windows
 
 
-def _similarities(query: NDArray[np.intp], tokens: NDArray[np.uint16], encoder: Encoder) -> Floats:
+def _similarities(query: NDArray[np.intp], used: NDArray[np.intp], encoder: Encoder) -> Floats:
     """A row for each token: from 0 for unrelated words and line ends, to 1 for the same stem."""
-    # Each distinct token is compared once. A mask finds them faster than `np.unique` does.
-    is_used = np.zeros(len(encoder.tokenizer.vocabulary), bool)
-    is_used[tokens] = True
-    used = np.flatnonzero(is_used)
     cosines = encoder.word_vectors(used) @ encoder.word_vectors(query).T
     similarities = ((cosines - _NOISE) / (1 - _NOISE)).clip(0, 0.99)
     similarities[_stems(encoder, used)[:, None] == _stems(encoder, query)] = 1
     similarities[used == 0] = 0
-    row_of = np.empty(len(is_used), np.intp)
-    row_of[used] = np.arange(len(used))
-    rows: Floats = similarities.take(row_of[tokens], axis=0)
-    return rows
+    return np.asarray(similarities, np.float32)
 
 
 def _stems(encoder: Encoder, tokens: NDArray[np.intp]) -> NDArray[np.uint32]:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from findfn.index.search.analysis import AnalysedQuery
 from findfn.index.search.candidates import Candidates
-from findfn.index.search.scorer import Evidence
+from findfn.index.search.scoring.scorer import Evidence
 from findfn.index.storage.view import Ids, View
 
 # A name with more callers than this is too common to tell which unit they mean.
@@ -23,7 +23,7 @@ class _Edges(NamedTuple):
 
 def call_evidence(view: View, analysed: AnalysedQuery, candidates: Candidates) -> Evidence:
     lexical, ids, names = analysed.lexical, candidates.ids, candidates.columns.call_term
-    counts, (callers, callees) = _calls_to(view, candidates)
+    counts, (callers, callees) = calls_to(view, candidates)
 
     best_bm25 = np.zeros(len(ids), np.float32)
     np.maximum.at(best_bm25, callees, lexical.scores[callers])
@@ -44,7 +44,7 @@ def call_evidence(view: View, analysed: AnalysedQuery, candidates: Candidates) -
     }
 
 
-def _calls_to(view: View, candidates: Candidates) -> tuple[NDArray[np.intp], _Edges]:
+def calls_to(view: View, candidates: Candidates) -> tuple[NDArray[np.intp], _Edges]:
     """How many other units call each candidate, and the calls to those that have few callers."""
     ids = candidates.ids
     # Candidates often share a name, so each name is numbered and looked up once.

@@ -6,63 +6,39 @@ from collections.abc import Sequence
 import numpy as np
 
 from findfn.index.search.analysis import AnalysedQuery
-from findfn.index.search.callers import call_evidence
 from findfn.index.search.candidates import Candidates
-from findfn.index.search.kinds import kind_evidence
-from findfn.index.search.matching import Matches
-from findfn.index.search.scorer import Evidence
-from findfn.index.search.surroundings import file_evidence, nesting_evidence
+from findfn.index.search.evidence.callers import call_evidence
+from findfn.index.search.evidence.kinds import kind_evidence
+from findfn.index.search.evidence.matching import Matches
+from findfn.index.search.evidence.surroundings import file_evidence, nesting_evidence
+from findfn.index.search.scoring.scorer import Evidence, flattened, with_gaps
 from findfn.index.storage.contents import Details
-from findfn.index.storage.terms import letters_of
+from findfn.index.storage.terms import letters_of, word_term
 from findfn.index.storage.vectors import Floats
 from findfn.index.storage.view import View
+from findfn.parsing.words import content_words
 
-_KEPT_FOR_FINALISTS = (
-    "scores: cosine",
-    "scores: query size",
-    "scores: query is an identifier",
-    "the unit: has a summary",
-    "the unit: words",
-    "its file: file's size",
-    "its kind: is a type",
-    "its kind: is a value",
-    "its kind: is a block",
-)
 _CONSTRUCTOR = re.compile(r"__init__|__construct|constructor|initialize|new")
 
 
 def gather(
     view: View, analysed: AnalysedQuery, candidates: Candidates, matches: Matches
 ) -> Evidence:
-    """Each column is named `group: name`, as in the scorer's weights."""
     words = matches.features()
     words["name's letters"] = _trigram_overlap(analysed.text, candidates.details)
+    stems = [file.version.path.rpartition("/")[2].partition(".")[0] for file in candidates.files]
+    words["file's name asked for"] = _shares_asked(analysed.words, stems)
     languages = [file.version.language for file in candidates.files]
     groups = {
         "scores": _score_evidence(view, analysed, candidates),
-        "word by word": _with_gaps(words, "all by attention", "head by idf", "best lines"),
+        "word by word": with_gaps(words, "all by attention", "head by idf", "best lines"),
+        "the matcher": with_gaps(matches.by_the_matcher(), "score", "fit"),
         "the unit": _unit_evidence(candidates),
         "its kind": kind_evidence(analysed.text, candidates.details, languages),
         "its file": file_evidence(view, analysed, candidates) | nesting_evidence(candidates),
         "callers and callees": call_evidence(view, analysed, candidates),
     }
-    return {
-        f"{group}: {name}": column
-        for group, columns in groups.items()
-        for name, column in columns.items()
-    }
-
-
-def gather_final(evidence: Evidence, scores: Floats, cosines: Floats) -> Evidence:
-    """For the finalists: their earlier evidence and scores, and the reranker's cosines."""
-    new = {"shortlist score": scores, "reranker": cosines}
-    return _with_gaps(new, *new) | {name: evidence[name] for name in _KEPT_FOR_FINALISTS}
-
-
-def _with_gaps(columns: Evidence, *names: str) -> Evidence:
-    return columns | {
-        f"{name} behind the best": columns[name].max() - columns[name] for name in names
-    }
+    return flattened(groups)
 
 
 def _score_evidence(view: View, analysed: AnalysedQuery, candidates: Candidates) -> Evidence:
@@ -79,7 +55,7 @@ def _score_evidence(view: View, analysed: AnalysedQuery, candidates: Candidates)
         "query is an identifier": analysed.is_identifier,
         "query words present": lexical.is_present.sum() / max(1, len(analysed.words)),
     }
-    return _with_gaps(scores, "first stage", "cosine", "bm25") | {
+    return with_gaps(scores, "first stage", "cosine", "bm25") | {
         name: np.full(len(ids), value) for name, value in query.items()
     }
 
@@ -102,6 +78,13 @@ def _is_constructor(unit: Details) -> bool:
 
 def _is_private(unit: Details) -> bool:
     return unit.name.startswith(("_", "#")) or "private " in unit.signature
+
+
+def _shares_asked(words: Sequence[str], names: Sequence[str]) -> Floats:
+    """How many of each name's words the query has."""
+    asked = set(map(word_term, words))
+    terms = {name: set(map(word_term, content_words(name))) for name in set(names)}
+    return np.array([len(terms[name] & asked) / (len(terms[name]) or 1) for name in names], "f4")
 
 
 def _trigram_overlap(text: str, details: Sequence[Details]) -> Floats:

@@ -1,0 +1,1 @@
+"""Named numbers about each candidate, which the cascade turns into scores."""

@@ -1,0 +1,1 @@
+"""From a shortlist's evidence to scores and confidences, by learned weights."""
