@@ -25,7 +25,8 @@ def mount(volume):
     "latin.py": "# coding: latin-1\r\ndef greet():\r\n    say('le café est très froid déjà')\r\n".encode(
         "latin-1"
     ),
-    "tests/test_disk.py": 'def test_mount():\n    expect("disk is not ready")\n    user("Jo Doe")\n',
+    "tests/test_disk.py": 'def test_mount():\n    expect("disk is not ready")\n    user("Jo Doe")\n'
+    'def test_find():\n    raises("cannot find user Jo Doe")\n',
     "users.py": "def find(name):\n    raise KeyError(f'cannot find user {name}')\n",
     "billing/tax_rules.py": "RATE = 5\n\ndef round_up(x):\n    return ceil(x)\n\ndef exempt(y):\n    pass\n",
     "legacy/tax_rules.py": "def old():\n    pass\n",
@@ -93,6 +94,15 @@ def test_a_files_name_puts_all_its_units_first(workspace, ranker):
 
 def test_a_filter_holds_for_a_named_file(workspace):
     assert found(workspace, "tax_rules.py kind:value", 9) == ["billing/tax_rules.py:RATE"]
+
+
+def test_a_pasted_message_finds_what_prints_it_and_not_its_test(workspace):
+    assert found(workspace, "cannot find user Jo Doe", 1, verbatim=True) == ["users.py:find"]
+
+
+@pytest.mark.parametrize("typed", ['"is not"', '"?!"', '""', '"日本語"'])
+def test_a_phrase_that_the_index_has_no_word_of_pins_nothing(workspace, typed):
+    assert all(hit.confidence != 0.95 for hit in search(workspace, typed))
 
 
 def test_a_pasted_piece_of_a_test_finds_that_test(workspace):

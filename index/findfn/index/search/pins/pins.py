@@ -62,11 +62,11 @@ class Pins:
         text, allowed = query.text, self._allowed
         phrases = quoted_in(text)
         if phrases != [text[1:-1]]:
-            # Amid other words, quotes are often around a message's values, which only tests hold.
             phrases = [phrase for phrase in phrases if len(phrase.split()) > 1]
             if query.is_pasted or query.is_long:
                 phrases = [text] if len(split_words(text[:5000])) in _COPIED_WORDS else []
-            else:
+            # A message with its values filled in is often held by a test, and not by what prints it.
+            if "\n" not in text:
                 allowed = allowed & self._wanted
         found = [
             find_phrase(self._view, phrase, allowed, self._tokenizer, self._source)

@@ -13,9 +13,9 @@ from findfn.index.search.scoring.shortlist import UNWANTED_PENALTY, Shortlist
 from findfn.index.storage.vectors import Floats
 from findfn.index.storage.view import Ids
 
-FINALISTS, _FEWEST_FINALISTS = 12, 3
+FINALISTS, _FEWEST_FINALISTS = 8, 3
 # In log-odds behind the best.
-_HOPELESS = 4
+_HOPELESS = 3
 # The later stages have few examples to learn from, so each reads only these of the first's columns.
 _FOR_FINALISTS = (
     "scores: cosine",
