@@ -13,7 +13,7 @@ from findfn.encoder.tokenizer import place_words
 from findfn.index import building
 from findfn.index.building.features import Features
 from findfn.index.building.lexicon import Lexicon
-from findfn.index.storage.terms import call_term, name_terms, word_term
+from findfn.index.storage.terms import call_term, file_term, name_terms, word_term
 from findfn.parsing.words import LINE_END, code_words, content_words
 from support.parsing import methods_of
 
@@ -49,6 +49,7 @@ def test_the_encoder_gets_the_input_that_it_was_trained_on(sample):
 def test_terms_count_the_name_four_times_and_the_place_twice(sample):
     _, pairs, features = sample
     terms, counts, lengths = features.terms()
+    seen = set()
     for (path, m), bounds, length in zip(pairs, pairwise(terms.bounds), lengths, strict=True):
         words = m.words + code_words(m.doc.encode())
         words += 2 * place_words(path, m.container) + 4 * content_words(m.name)
@@ -56,6 +57,9 @@ def test_terms_count_the_name_four_times_and_the_place_twice(sample):
         expected = Counter(
             [*map(word_term, words), *map(call_term, m.api), *name_terms(m.container, m.name)]
         )
+        if path not in seen:
+            seen.add(path)
+            expected[file_term(path.rpartition("/")[2])] += 1
         own = slice(*bounds)
         found = dict(zip(terms.values[own].tolist(), counts[own].tolist(), strict=True))
         assert found == {term: min(count, 63) for term, count in expected.items()}

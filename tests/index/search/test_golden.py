@@ -19,7 +19,6 @@ DATA = Path(__file__).parents[2] / "data/ranking"
 GOLDEN = DATA / "golden.txt"
 STYLES = tomllib.loads((DATA / "queries.toml").read_text("utf-8"))
 ANSWERS = {query: answer for style in STYLES.values() for query, answer in style.items()}
-# It scores 0.93.
 MRR_FLOOR = 0.9
 TOP = 3
 # Processors round the models' arithmetic differently, so hits with scores this close may swap.
