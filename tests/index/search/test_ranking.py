@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.files import SHOP, function, write
+from support.files import RANKING_PROJECT, SHOP, function, write
 from support.index import check_search, opened, search
 
 CHECKSUM = "def file_checksum(path):\n    return hashlib.md5(open(path).read())\n"
@@ -65,3 +65,14 @@ def test_a_flood_of_tests_does_not_hide_product_code_in_the_graph(root):
     write(root, {"tests/a.py": tests, "z.py": PRODUCT})
     with opened(root, fill_graph=True) as workspace:
         assert search(workspace, "file checksum", ranker="semantic")[0].title == "digest_of"
+
+
+def test_the_order_of_indexing_changes_no_score(root):
+    write(root, RANKING_PROJECT)
+    queries = ["how are fares worked out", "email the customer", "closest station"]
+    with opened(root) as workspace:
+        expected = [search(workspace, query) for query in queries]
+        for name in sorted(RANKING_PROJECT, reverse=True):
+            workspace.inbox.set_buffer(str(root / name), RANKING_PROJECT[name].decode())
+            assert workspace.wait_until_ready(60)
+        assert [search(workspace, query) for query in queries] == expected

@@ -121,7 +121,9 @@ class Shortlister:
             return path, unit.container, unit.name, unit.summary, body
 
         evidence = gather(self._view, analysed, candidates, matches)
-        files = np.array([file.ids.start for file in candidates.files])
+        # Not by id, which would let the order of indexing show in the rounding of scores.
+        numbers: dict[str, int] = {}
+        files = np.array([numbers.setdefault(each.file, len(numbers)) for each in candidates.files])
         facts = candidates.columns.kind, self._wanted[ids], files
         best_lines = dict(zip(ids.tolist(), matches.best_lines(), strict=True))
         self._watch.lap("evidence")
