@@ -21,7 +21,7 @@ FIELDS = 4
 INPUTS = ("query", "roles", "words", "bags")
 OUTPUTS = ("scores", "matches", "weights")
 # A token's role. Padding has 0.
-_CONTEXT, _MATCHED = 1, 2
+_CONTEXT, MATCHED = 1, 2
 
 
 class Matched(NamedTuple):
@@ -39,7 +39,7 @@ def query_input(tokenizer: Tokenizer, text: str, limit: int) -> tuple[list[int],
     tokens = [(token, is_content(word)) for word in words for token in tokenizer.word(word)]
     tokens = tokens[:limit] or [(1, True)]
     has_content = any(is_matched for _, is_matched in tokens)
-    roles = [_MATCHED if is_matched or not has_content else _CONTEXT for _, is_matched in tokens]
+    roles = [MATCHED if is_matched or not has_content else _CONTEXT for _, is_matched in tokens]
     return [token for token, _ in tokens], roles
 
 

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from findfn.encoder.matcher import FIELDS
+from findfn.encoder.matcher import FIELDS, MATCHED
 from findfn.training.architectures.layers import both_ways
 
 _LSTM_UNITS = 64
@@ -40,7 +40,7 @@ class MatcherNetwork(nn.Module):
         vectors, weights = self._query_words(query, roles)
         # A row for each word of any query, with 1 in the column of its query.
         numbers = torch.arange(roles.shape[0], device=roles.device)
-        owners = (numbers[:, None].expand_as(roles)[roles == 2][:, None] == numbers).float()
+        owners = (numbers[:, None].expand_as(roles)[roles == MATCHED][:, None] == numbers).float()
         closeness = (_SHARPNESS * words @ vectors.T + 2 * self.salience(words)).exp()
         asked_for = (closeness @ owners).log() / _SHARPNESS
         sums = bags @ torch.cat([torch.ones_like(words[:, :1]), closeness, asked_for], 1)
@@ -62,7 +62,7 @@ class MatcherNetwork(nn.Module):
 
     def _query_words(self, query: Tensor, roles: Tensor) -> tuple[Tensor, Tensor]:
         states = both_ways(self.forwards, self.backwards, 4 * query, (roles > 0).unsqueeze(2))
-        vectors = query[roles == 2]
-        own, context = self.by_word(vectors), self.by_context(states[roles == 2])
+        vectors = query[roles == MATCHED]
+        own, context = self.by_word(vectors), self.by_context(states[roles == MATCHED])
         moved = functional.normalize(vectors + own[:, 1:] + context[:, 1:] / 5, dim=1)
         return moved, functional.softplus(3 * own[:, 0] + context[:, 0])

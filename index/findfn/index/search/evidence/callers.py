@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from findfn.index.search.analysis import AnalysedQuery
 from findfn.index.search.candidates import Candidates
 from findfn.index.search.scoring.scorer import Evidence
+from findfn.index.storage.vectors import Floats
 from findfn.index.storage.view import Ids, View
 
 # A name with more callers than this is too common to tell which unit they mean.
@@ -20,13 +21,18 @@ class _Edges(NamedTuple):
     callers: Ids
     callees: NDArray[np.intp]
 
+    def best_callers(self, scores: Floats, candidates: int) -> Floats:
+        """With a score for every unit: for each candidate, that of its best caller."""
+        best = np.zeros(candidates, np.float32)
+        np.maximum.at(best, self.callees, scores[self.callers])
+        return best
+
 
 def call_evidence(view: View, analysed: AnalysedQuery, candidates: Candidates) -> Evidence:
     lexical, ids, names = analysed.lexical, candidates.ids, candidates.columns.call_term
-    counts, (callers, callees) = calls_to(view, candidates)
+    counts, to_them = calls_to(view, candidates)
+    callers, callees = to_them
 
-    best_bm25 = np.zeros(len(ids), np.float32)
-    np.maximum.at(best_bm25, callees, lexical.scores[callers])
     held = lexical.held[ids]
     np.bitwise_or.at(held, callees, lexical.held[callers])
 
@@ -36,7 +42,7 @@ def call_evidence(view: View, analysed: AnalysedQuery, candidates: Candidates) -
     calls[places, callees[edges]] = True
     return {
         "callers": np.log1p(counts),
-        "callers' best bm25": lexical.normalised(best_bm25),
+        "callers' best bm25": lexical.normalised(to_them.best_callers(lexical.scores, len(ids))),
         "words held with callers": lexical.coverage(held),
         "best candidate that calls it": candidates.best_related(calls.T),
         "best candidate that it calls": candidates.best_related(calls),

@@ -48,7 +48,8 @@ def find_phrase(
     """Each unit that holds it, and the line."""
     words = indexed_words(phrase)
     ids = holders_of_all(view, words or content_words(phrase))
-    ids = ids[allowed[ids]]
+    if not len(ids := ids[allowed[ids]]):
+        return {}
     # Product code is read first, and short units before long ones, whose words are more often apart.
     ids = ids[np.lexsort((view.length[ids], view.origin[ids] != 0))][:_MOST_CANDIDATES]
     has_them_together = _token_test(words, tokenizer)

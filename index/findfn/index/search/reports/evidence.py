@@ -22,13 +22,7 @@ def report_evidence(
     view: View, report: Report, candidates: Candidates, tokenizer: Tokenizer
 ) -> dict[str, Evidence]:
     ids, text = candidates.ids, report.text
-    _, (callers, callees) = calls_to(view, candidates)
-
-    def best_caller(scores: NDArray[np.float32]) -> NDArray[np.float32]:
-        best = np.zeros(len(ids), np.float32)
-        np.maximum.at(best, callees, scores[callers])
-        return best
-
+    _, edges = calls_to(view, candidates)
     paths = [PurePosixPath(file.version.path.lower()) for file in candidates.files]
     return {
         "all its words": {
@@ -36,13 +30,13 @@ def report_evidence(
             "bm25 of code words": report.code_bm25[ids],
             "file's bm25": report.file_bm25[ids],
             "share of the unit": report.share_held[ids],
-            "callers' best bm25": best_caller(report.bm25),
+            "callers' best bm25": edges.best_callers(report.bm25, len(ids)),
         },
         "names in it": {
             "named": report.named[ids],
             "file or type named": report.file_named[ids],
             "calls the named": np.log1p(report.calls_named[ids]),
-            "called by the named": best_caller(report.named),
+            "called by the named": edges.best_callers(report.named, len(ids)),
             "path named": np.array([(p.parent.name, p.stem) in text.joined for p in paths]),
             "file name": np.array([(p.stem, p.suffix[1:]) in text.joined for p in paths]),
             **_mentions(text, candidates.details),
