@@ -100,6 +100,8 @@ function Editor:start()
   end
   local env = vim.tbl_extend("force", {
     HOME = self.home,
+    -- Neovim has the shell expand a path with a quote in it, and `sh` knows no `**`.
+    SHELL = vim.fn.exepath("bash"),
     XDG_CONFIG_HOME = self.home .. "/.config",
     XDG_DATA_HOME = self.home .. "/data",
     XDG_STATE_HOME = self.home .. "/state",
