@@ -122,7 +122,7 @@ def _read(job: Job) -> _Draft | None:
         data = job.text.encode(errors="replace")
     else:
         try:
-            data = _read_whole(job.file)
+            data = _read_whole(job.file) if job.data is None else job.data
         except OSError:
             return _Draft(job, job.version(skipped="unreadable"))
     digest = xxh3_128_digest(data)

@@ -32,6 +32,8 @@ class Job(NamedTuple):
     digest: bytes = b""
     # The vectors of the file's last version, if no store has them.
     known: Vectors | None = None
+    # The file's bytes, if they were read already, as from an archive.
+    data: bytes | None = None
 
     @property
     def base(self) -> str:

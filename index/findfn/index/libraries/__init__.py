@@ -1,0 +1,1 @@
+"""A project's dependencies: finding them on the disk, and indexing each version once."""
