@@ -133,3 +133,25 @@ def test_codenn_has_the_published_sizes_and_loss():
     cosine = torch.cosine_similarity(code[:, None], descriptions[None], dim=2).tolist()
     expected = np.mean([max(0, 0.05 - cosine[n][n] + cosine[n][1 - n]) for n in range(2)])
     assert network.loss(examples, None).item() == pytest.approx(expected, abs=1e-6)
+
+
+def test_codenn_drops_a_quarter_of_its_embeddings_and_states_in_training():
+    files = {WORDS: json.dumps(dict.fromkeys(("query", "name", "api", "tokens"), ("a", "b")))}
+    network = architecture_named("codenn")(recipe_for("codenn"), files)
+    code, seen = network.code_network, []
+    sequences = (network.query_network, code.name, code.api)
+    for layer in (code.tokens, *(sequence.lstm for sequence in sequences)):
+        layer.register_forward_pre_hook(lambda _, inputs: seen.append(inputs[0]))
+    # Of a single word, the pooled state is the LSTM's own.
+    for sequence in sequences:
+        sequence.register_forward_hook(lambda _, inputs, pooled: seen.append(pooled))
+
+    def dropped():
+        seen.clear()
+        network.embed([(([2],), ([2], [3], [2]))] * 64)
+        return [(values == 0).float().mean().item() for values in seen]
+
+    torch.manual_seed(0)
+    assert dropped() == pytest.approx([0.25] * 7, abs=0.03)
+    network.eval()
+    assert dropped() == [0] * 7

@@ -19,6 +19,8 @@ from findfn.training.data.dataset import Pairs
 from findfn.training.recipe import Recipe
 
 _MARGIN = 0.05
+# The paper names none. The authors' code has it on every embedding and on the LSTMs' states.
+_DROPOUT = 0.25
 
 
 class _Sequence(nn.Module):
@@ -28,10 +30,12 @@ class _Sequence(nn.Module):
         super().__init__()
         self.embedding = _embedding(words, dimension)
         self.lstm = BiLstm(self.embedding.embedding_dim, dimension // 2)
+        self.dropout = nn.Dropout(_DROPOUT)
 
     def forward(self, ids: Tensor) -> Tensor:
         present = (ids != PADDING).unsqueeze(2)
-        return _max_pool(self.lstm(self.embedding(ids), present), present).tanh()
+        states = self.lstm(self.dropout(self.embedding(ids)), present)
+        return _max_pool(self.dropout(states), present).tanh()
 
 
 class _DescriptionNetwork(_Sequence):
@@ -48,9 +52,10 @@ class _CodeNetwork(nn.Module):
         width = self.embedding.embedding_dim
         self.tokens = nn.Linear(width, width)
         self.fusion = nn.Linear(2 * dimension + width, dimension)
+        self.dropout = nn.Dropout(_DROPOUT)
 
     def forward(self, name: Tensor, api: Tensor, tokens: Tensor) -> Tensor:
-        each_token = self.tokens(self.embedding(tokens)).tanh()
+        each_token = self.tokens(self.dropout(self.embedding(tokens))).tanh()
         bag = _max_pool(each_token, (tokens != PADDING).unsqueeze(2))
         joined = torch.cat([self.name(name), self.api(api), bag], 1)
         return functional.normalize(self.fusion(joined).float().tanh())
@@ -103,5 +108,5 @@ def _embedding(words: int, dimension: int) -> nn.Embedding:
 
 
 def _max_pool(states: Tensor, present: Tensor) -> Tensor:
-    """The states lie between -1 and 1."""
+    """The states lie between -1 and 1, but for those that dropout has scaled up."""
     return states.masked_fill(~present, -1).amax(1)
