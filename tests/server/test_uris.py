@@ -7,7 +7,7 @@ from unicodedata import normalize
 import pytest
 
 from findfn.base.paths import ignores_case
-from findfn.index.workspace import is_too_wide
+from findfn.index.settings import is_too_wide
 from findfn.server import uris
 from support.editor import editing, uri_of
 from support.files import function, run_findfn, write

@@ -17,6 +17,9 @@ class Origin(IntFlag):
     GENERATED = 4
     EXAMPLE = 8
     DOCS = 16
+    # These two are never stored: a dependency's units, and those in its files that are no API.
+    LIBRARY = 32
+    INTERNAL = 64
 
 
 _SCRIPT = r"[cm]?[jt]sx?|coffee|vue|svelte"

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
+from findfn.index.library import Library
 from findfn.index.storage.contents import Details
 from findfn.parsing.unit import Span
 
@@ -33,6 +34,9 @@ class Hit:
     # Whether even the best hit of its answer is unlikely.
     no_close_match: bool = False
     explanation: Explanation | None = None
+    library: Library | None = None
+    # From the top of its repository or of its library.
+    path: str = ""
 
     @property
     def title(self) -> str:
@@ -60,7 +64,14 @@ class Hit:
             **({} if self.match_line is None else {"matchLine": self.match_line}),
             **cell_json(self.unit.cell),
             **({"explanation": self.explanation._asdict()} if self.explanation else {}),
+            **self._library_json(),
         }
+
+    def _library_json(self) -> dict[str, Any]:
+        if not (library := self.library):
+            return {}
+        named = {"name": library.name, "version": library.version}
+        return {"library": named, "libraryPath": self.path}
 
 
 def cell_json(cell: tuple[int, int] | None) -> dict[str, int]:

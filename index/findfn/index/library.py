@@ -22,3 +22,9 @@ class Library(NamedTuple):
     @property
     def label(self) -> str:
         return f"{self.name} {self.version}".rstrip()
+
+
+class Home(NamedTuple):
+    library: Library
+    # What goes before a path to name a file that can be opened, with a final separator.
+    base: str

@@ -4,7 +4,9 @@ import logging
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from xxhash import xxh3_64_hexdigest
@@ -13,23 +15,28 @@ from findfn.base.pool import Pool
 from findfn.encoder.folder import ModelFolder
 from findfn.index.building import BUILDER
 from findfn.index.building.jobs import Recipe
+from findfn.index.corpus import Corpus, Joined
 from findfn.index.files.walk import top_of
 from findfn.index.files.watcher import Watcher
 from findfn.index.indexing.inbox import Inbox
 from findfn.index.indexing.indexer import Indexer
+from findfn.index.indexing.own_code import OwnCode
 from findfn.index.indexing.scanner import Scanner
 from findfn.index.model import Model
 from findfn.index.search.ranking import Ranker
 from findfn.index.search.searcher import Searcher
 from findfn.index.search.warming import warm_up
 from findfn.index.settings import Settings
-from findfn.index.sources import indexed_text
-from findfn.index.storage.cache import open_store, prune_unused_stores, version_of
+from findfn.index.sources import indexed_bytes, searchable_text
+from findfn.index.storage.cache import cache_limit, open_store, prune_unused_stores, version_of
 from findfn.index.storage.catalog import Catalog
 from findfn.index.storage.store import FILES, Store
-from findfn.index.storage.view import Part, View
+from findfn.index.storage.view import IndexedFile, Part, View
 from findfn.index.vectors.graph import Graph
 from findfn.parsing.origin import Origin, origin_of_path
+
+if TYPE_CHECKING:
+    from findfn.index.libraries.libraries import Libraries
 
 _log = logging.getLogger(__name__)
 # Kept for the next workspace, which opens whenever a setting or a folder changes.
@@ -46,6 +53,8 @@ class Machinery:
         in_background: bool,
         fill_graph: bool,
     ) -> None:
+        # A wrong limit is reported now, and not after the indexing.
+        cache_limit()
         folder = ModelFolder(settings.model)
         recipe = Recipe(settings.model, folder.dimension, version_of(folder))
         tops = {root: top_of(root) for root in roots}
@@ -72,17 +81,47 @@ class Machinery:
         file = stores[0].folder / name if stores else None
         threads = 1 if in_background else settings.workers
         self.graph = graph = Graph(catalog, folder.dimension, file, usual, threads)
-        names = {root: settings.of(root).name for root in roots}
-
-        def ranker(view: View) -> Ranker:
-            return Ranker(view, graph, model, usual, lambda file: indexed_text(file, inbox.buffers))
-
-        self.searcher = Searcher(names, ranker, catalog, inbox)
+        self._roots, self._settings, self._inbox, self._recipe = roots, settings, inbox, recipe
+        self._model, self._usual, self._own = model, usual, OwnCode(catalog, inbox)
+        self._new_pool = partial(Pool, settings.workers, is_polite=in_background, preload=BUILDER)
+        self._searchers: dict[str, Searcher] = {}
+        self.opened_libraries: Libraries | None = None
         scanner = Scanner(tops, settings, inbox.wait_for_searches)
-        pool = Pool(settings.workers, is_polite=in_background, preload=BUILDER)
+        pool = self._new_pool()
         self.indexer = Indexer(
             stores, scanner, recipe, pool, inbox, catalog, graph if fill_graph else None, watcher
         )
+
+    @cached_property
+    def libraries(self) -> "Libraries":
+        # Imported here, so that a search of the workspace does not pay for it.
+        from findfn.index.libraries.libraries import Libraries
+
+        self.opened_libraries = Libraries(
+            self._roots, self._settings, self._recipe, self._new_pool, self._inbox.on_stir
+        )
+        return self.opened_libraries
+
+    def searcher(self, scope: str) -> Searcher:
+        if scope not in self._searchers:
+            corpus: Corpus = self._own
+            if scope != "workspace":
+                corpus = self.libraries if scope == "libraries" else Joined(corpus, self.libraries)
+            names = {root: self._settings.of(root).name for root in self._roots}
+            self._searchers[scope] = Searcher(names, self._ranker, corpus, self._inbox.searching)
+        return self._searchers[scope]
+
+    def _ranker(self, view: View) -> Ranker:
+        return Ranker(view, self.graph, self._model, self._usual, self._text_of, self._documented)
+
+    def _text_of(self, entry: IndexedFile) -> str:
+        if entry.library:
+            return searchable_text(self.libraries.read(entry))
+        return searchable_text(indexed_bytes(entry, self._inbox.buffers))
+
+    def _documented(self) -> View:
+        self.libraries.survey()
+        return self.searcher("all").corpus.view()
 
 
 def _presumed_parts(store: Store, roots: Sequence[Path]) -> Iterator[Part]:

@@ -16,6 +16,7 @@ from findfn.parsing.unit import KIND_NAMES
 from findfn.parsing.words import split_words
 
 RANKERS = ("hybrid", "semantic", "lexical")
+SCOPES = ("workspace", "libraries", "all")
 DEFAULT_LIMIT = 10
 MAX_LIMIT = 200
 MAX_QUERY_LENGTH = 50_000
@@ -28,6 +29,8 @@ _KIND_ALIASES = {"function": "method", "class": "type", "constant": "value"}
 _FILTER_WORD = re.compile(
     r'(?<!\S)(path|lang|language|kind):(?!:)(?:"([^"]*)"|(\S+))', re.IGNORECASE
 )
+# Only these, as `in:` is also a word of prose and of code.
+_SCOPE_WORD = re.compile(rf"(?<!\S)in:({'|'.join(SCOPES)}|library|libs)(?!\S)", re.IGNORECASE)
 _ABSOLUTE_PATH_WORD = re.compile(r'(?<!\S)path:"?(?:/|[a-z]:\\)', re.IGNORECASE)
 _LOCALE_WORD = re.compile(r"language:([a-z]{2}(?:[-_]\w+)?)\W*", re.IGNORECASE)
 _TESTS_FOR = re.compile(
@@ -46,6 +49,7 @@ _NAMED_LANGUAGE = re.compile(
 _ASKS_FOR = {
     Origin.TEST: r"(?<![a-z])(?:tests?(?![a-z]| (?:if|whether|that|to see|an?|the)\b)|specs? (?:for|of)\b)",
     Origin.VENDORED: r"\b(?:vendored|third.party)\b",
+    Origin.INTERNAL: r"\binternal(?:s|ly)?\b",
     Origin.GENERATED: r"\b(?:generated|compiled) (?:code|files?|sources?|js|javascript)\b",
     Origin.EXAMPLE: r"\b(?:(?<!for )examples?|demos?|benchmarks?)\b",
     Origin.DOCS: r"\b(?:docs|documentation|documented|readme|guide|tutorial|changelog|release notes|faq|man page)\b",
@@ -57,6 +61,7 @@ class Query:
     text: str
     limit: int = DEFAULT_LIMIT
     ranker: str = "hybrid"
+    scope: str = "workspace"
     # A hit must pass every group, by matching any one of its members.
     paths: Groups = ()
     languages: Groups = ()
@@ -78,6 +83,15 @@ class Query:
             raise FindfnError(f"ranker must be one of {', '.join(RANKERS)}, not {ranker!r:.80}")
         lines = [" ".join(line.split()) for line in text.splitlines() if line.strip()]
         is_pasted = _flag(params, "verbatim") or len(lines) > 1
+        scope = _text(params, "scope") or "workspace"
+        if scope not in SCOPES:
+            raise FindfnError(f"scope must be one of {', '.join(SCOPES)}, not {scope!r:.80}")
+        if lines and not is_pasted and (named := _SCOPE_WORD.findall(lines[0].lower())):
+            scopes = {each if each in SCOPES else "libraries" for each in named}
+            scope, lines = (
+                "all" if len(scopes) > 1 else scopes.pop(),
+                [_SCOPE_WORD.sub("", lines[0])],
+            )
         limit = whole_number(params.get("limit"), "limit", 1, MAX_LIMIT) or DEFAULT_LIMIT
 
         def read(is_text: Callable[[str], object]) -> Query:
@@ -97,6 +111,7 @@ class Query:
                 text="\n".join(" ".join(_FILTER_WORD.sub(take, line).split()) for line in lines),
                 limit=limit,
                 ranker=ranker,
+                scope=scope,
                 paths=groups("path", "path", str),
                 languages=groups("language", "lang", _language),
                 kinds=groups("kind", "kind", _kind),
@@ -109,6 +124,10 @@ class Query:
             fallback = read(lambda word: _is_locale(word) or _ABSOLUTE_PATH_WORD.match(word))
             return replace(query, fallback=fallback)
         return query
+
+    @property
+    def wants_libraries(self) -> bool:
+        return self.scope != "workspace"
 
     @cached_property
     def is_long(self) -> bool:

@@ -5,11 +5,12 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeGuard
 
 from pathspec import GitIgnoreSpec
 
 from findfn.base.errors import FindfnError
+from findfn.base.paths import is_whole_disk, real_path
 from findfn.base.pool import default_size
 from findfn.encoder.folder import BUNDLED
 
@@ -20,6 +21,8 @@ class Settings:
     max_file_size: int = 5_000_000
     workers: int = field(default_factory=default_size)
     model: Path = BUNDLED
+    # Further folders to search as libraries.
+    libraries: tuple[Path, ...] = ()
     # In an editor's window of several folders: each root's own `exclude`, `max_file_size` and `name`.
     folders: Mapping[Path, "Settings"] = field(default_factory=dict)
     # What the editor shows before the paths in a root.
@@ -38,6 +41,11 @@ class Settings:
         model = values.get("model")
         if model is not None and not isinstance(model, str):
             raise FindfnError(f"the setting model must be a folder's path, not {model!r:.80}")
+        libraries = values.get("libraries")
+        if libraries is not None and not _is_text_list(libraries):
+            raise FindfnError(
+                f"the setting libraries must be a list of folders, not {libraries!r:.80}"
+            )
         size = whole_number(values.get("maxFileSize"), "the setting maxFileSize", 1, 100_000_000)
         workers = whole_number(values.get("workers"), "the setting workers", 0, 64)
         return cls(
@@ -45,7 +53,13 @@ class Settings:
             max_file_size=size or default.max_file_size,
             workers=workers or default.workers,
             model=base / os.path.expanduser(model) if model else default.model,
+            libraries=tuple(_library(base / os.path.expanduser(each)) for each in libraries or ()),
         )
+
+
+def is_too_wide(root: Path) -> bool:
+    """A home folder, or anything above one, is no project."""
+    return is_whole_disk(root) or Path(real_path(Path.home())).is_relative_to(root)
 
 
 def whole_number(value: object, name: str, least: int, most: int) -> int | None:
@@ -61,8 +75,20 @@ def whole_number(value: object, name: str, least: int, most: int) -> int | None:
     raise FindfnError(f"{name} must be a whole number from {least} to {most}, not {value!r:.80}")
 
 
+def _library(path: Path) -> Path:
+    if not os.path.isdir(path):
+        raise FindfnError(f"the library {path} is not a folder")
+    if is_too_wide(folder := Path(real_path(path))):
+        raise FindfnError(f"the library {path} is too wide to index")
+    return folder
+
+
+def _is_text_list(value: object) -> TypeGuard[list[str]]:
+    return isinstance(value, list) and all(isinstance(each, str) for each in value)
+
+
 def _is_glob_list(value: object) -> bool:
-    if not isinstance(value, list) or not all(isinstance(glob, str) for glob in value):
+    if not _is_text_list(value):
         return False
     try:
         GitIgnoreSpec.from_lines(value)

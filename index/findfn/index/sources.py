@@ -19,12 +19,12 @@ def indexed_bytes(entry: IndexedFile, buffers: Mapping[str, str]) -> bytes | Non
     return data if xxh3_128_digest(data) == entry.version.digest else None
 
 
-def indexed_text(entry: IndexedFile, buffers: Mapping[str, str]) -> str:
-    """To search in, and never to show. Empty if the file has changed."""
+def searchable_text(data: bytes | None) -> str:
+    """To search in, and never to show."""
     # Imported here to keep the parsers out of start-up.
     from findfn.parsing.source import plain_text
 
-    return plain_text(indexed_bytes(entry, buffers) or b"")
+    return plain_text(data or b"")
 
 
 def _on_disk(entry: IndexedFile) -> bytes:

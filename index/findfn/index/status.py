@@ -6,7 +6,49 @@ from typing import Any
 
 
 @dataclass
+class LibraryStatus:
+    count: int = 0
+    # How many are not wholly indexed, and which one is in hand.
+    pending: int = 0
+    current: str = ""
+    files: int = 0
+    files_pending: int = 0
+    units: int = 0
+    # The reason for each library that is left out whole.
+    skipped: dict[str, str] = field(default_factory=dict)
+    is_busy: bool = False
+
+    @property
+    def progress(self) -> str:
+        """Such as "3 of 12 libraries, now requests 2.32.3"."""
+        done = f"{self.count - self.pending:,} of {self.count:,} libraries"
+        return f"{done}, now {self.current}" if self.current else done
+
+    @property
+    def notes(self) -> list[str]:
+        """Why a search of them may lack something."""
+        notes = [f"Skipped the library {name}: {why}." for name, why in self.skipped.items()]
+        if not (notes or self.count or self.is_busy):
+            return [
+                "No libraries were found. Install the project's dependencies, or name a folder."
+            ]
+        return notes
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "count": self.count,
+            "pending": self.pending,
+            "current": self.current,
+            "files": self.files,
+            "filesPending": self.files_pending,
+            "units": self.units,
+            "skipped": self.skipped,
+        }
+
+
+@dataclass
 class Status:
+    # Of the workspace alone.
     state: str
     # The error, or why an index that is ready is empty.
     message: str = ""
@@ -20,6 +62,13 @@ class Status:
     files_pending: int = 0
     # The reason for each skipped file.
     skipped: dict[str, str] = field(default_factory=dict)
+    # None until someone asks for them.
+    libraries: LibraryStatus | None = None
+
+    @property
+    def overall_state(self) -> str:
+        is_busy = self.state == "ready" and self.libraries and self.libraries.is_busy
+        return "indexing" if is_busy else self.state
 
     @property
     def contents(self) -> str:
@@ -37,7 +86,7 @@ class Status:
     def to_json(self) -> dict[str, Any]:
         """The protocol's `Status`."""
         return {
-            "state": self.state,
+            "state": self.overall_state,
             **({"message": self.message} if self.message else {}),
             **({"setting": self.setting} if self.setting else {}),
             "files": self.files,
@@ -47,6 +96,8 @@ class Status:
             "graphPending": self.graph_pending,
             "filesPending": self.files_pending,
             "skipped": dict(Counter(self.skipped.values())),
+            **({"workspaceState": self.state} if self.libraries else {}),
+            **({"libraries": self.libraries.to_json()} if self.libraries else {}),
         }
 
 

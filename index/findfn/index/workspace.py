@@ -5,13 +5,13 @@ import os
 import threading
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 
 from findfn.base.errors import FindfnError
-from findfn.base.paths import is_whole_disk, real_path
 from findfn.encoder.folder import BUNDLED, ModelError
 from findfn.index.excerpts import Excerpts
 from findfn.index.files.explain import why_empty, why_left_out
@@ -21,7 +21,7 @@ from findfn.index.hit import ColumnUnit, Hit
 from findfn.index.indexing.inbox import Inbox
 from findfn.index.machinery import Machinery
 from findfn.index.query import Query
-from findfn.index.search.searcher import Searcher
+from findfn.index.search.searcher import NotIndexedError, Searcher
 from findfn.index.search.warming import warm_up
 from findfn.index.settings import Settings
 from findfn.index.status import PathStatus, Status
@@ -30,11 +30,6 @@ from findfn.parsing.unit import KIND_NAMES, Kind
 
 _log = logging.getLogger(__name__)
 _SCAN_SECONDS = 2
-
-
-def is_too_wide(root: Path) -> bool:
-    """A home folder, or anything above one, is no project."""
-    return is_whole_disk(root) or Path(real_path(Path.home())).is_relative_to(root)
 
 
 def _is_worth_searching(entry: IndexedFile) -> bool:
@@ -79,22 +74,36 @@ class Workspace:
         self._thread.join(seconds)
 
     def search(self, query: Query) -> list[Hit]:
-        return self._listed(lambda: self.searcher().search(query))
+        return self._listed(partial(self._surveyed(query, query.scope).search, query))
 
     def similar(
         self, file: str, line: int, column: int | None, unit: ColumnUnit, query: Query
     ) -> list[Hit]:
-        return self._listed(lambda: self.searcher().similar(file, line, column, unit, query))
+        # The unit to start from may be the workspace's, wherever its like is sought.
+        searcher = self._surveyed(query, "all")
+        try:
+            return self._listed(partial(searcher.similar, file, line, column, unit, query))
+        except NotIndexedError:
+            unknown = "not yet read, ignored, or outside the workspace"
+            reason = self._machinery().catalog.census()[1].get(file, unknown)
+            raise FindfnError(f"{file} is not in the index: {reason}") from None
 
     def excerpts(self, query: Query) -> Excerpts:
         """Gives the source of the hits that were just found for this query."""
-        return Excerpts(self.view(), self.inbox.buffers, query.subject)
+        view = self.searcher(query.scope).corpus.view()
+        return Excerpts(view, self.inbox.buffers, query.subject)
 
     def wait_until_ready(self, seconds: float | None = None, with_graph: bool = False) -> bool:
         """False if the time ran out. Raises the error that stopped indexing, if one did."""
         is_idle = self.inbox.wait_until_idle(seconds, with_graph)
         self._raise_error()
         return is_idle
+
+    def wait_for_libraries(self, seconds: float | None = None) -> bool:
+        """Have them indexed. False if the time ran out."""
+        libraries = self._machinery().libraries
+        libraries.ask()
+        return libraries.wait_until_ready(seconds)
 
     def reread(self) -> None:
         """Read every file again, trusting no stamp."""
@@ -103,13 +112,19 @@ class Workspace:
 
     @property
     def embedded(self) -> int:
-        return self._parts.indexer.embedded if self._parts else 0
+        if not (parts := self._parts):
+            return 0
+        libraries = parts.opened_libraries
+        return parts.indexer.embedded + (libraries.embedded if libraries else 0)
 
     def status(self) -> Status:
         # The state is read first, so the counts that come with `ready` are complete.
         state = "error" if self.inbox.error else "indexing" if self.inbox.is_busy else "ready"
-        status = Status(state, self.inbox.error, self._wrong_setting, embedded=self.embedded)
+        status = Status(state, self.inbox.error, self._wrong_setting)
         if parts := self._parts:
+            if (libraries := parts.opened_libraries) and libraries.is_asked_for:
+                status.libraries = libraries.status()
+            status.embedded = self.embedded
             status.files, status.skipped = parts.catalog.census()
             view = parts.catalog.view()
             status.methods = int(np.count_nonzero(view.alive & (view.kind == Kind.METHOD)))
@@ -135,13 +150,22 @@ class Workspace:
         """All that is indexed at this moment."""
         return self._machinery().catalog.view()
 
-    def searcher(self) -> Searcher:
-        return self._machinery().searcher
+    def searcher(self, scope: str = "workspace") -> Searcher:
+        return self._machinery().searcher(scope)
 
     def prepare(self, query: Query) -> None:
         """Load in the background what a first search would wait for."""
         if query.text and query.ranker == "hybrid":
             warm_up(query.subject)
+
+    def _surveyed(self, query: Query, scope: str) -> Searcher:
+        """The searcher of `scope`, or the workspace's if the query wants no libraries."""
+        if not query.wants_libraries:
+            return self.searcher()
+        libraries = self._machinery().libraries
+        libraries.ask()
+        libraries.survey()
+        return self.searcher(scope)
 
     def _machinery(self) -> Machinery:
         """Waits for the model to load."""
@@ -156,7 +180,7 @@ class Workspace:
         hits = find()
         if was_scanned or not hits:
             return hits
-        files = {hit.file for hit in hits}
+        files = {hit.file for hit in hits if not hit.library}
         listed = {
             file
             for root in self.roots
@@ -164,7 +188,10 @@ class Workspace:
         }
         if left_out := files - listed - self.inbox.buffers.keys():
             self.inbox.wait_for_scan(_SCAN_SECONDS)
-            hits = [hit for hit in find() if self.inbox.is_scanned or hit.file in files - left_out]
+            kept = files - left_out
+            hits = [
+                hit for hit in find() if self.inbox.is_scanned or hit.library or hit.file in kept
+            ]
         return hits
 
     def _why_left_out(self, path: str) -> str:
@@ -202,5 +229,7 @@ class Workspace:
             self.inbox.close(f"indexing stopped: {error!r}")
         finally:
             self._opened.set()
+            if self._parts and self._parts.opened_libraries:
+                self._parts.opened_libraries.close()
             if watcher:
                 watcher.close()

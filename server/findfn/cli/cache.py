@@ -11,7 +11,7 @@ from findfn.base.errors import FindfnError
 from findfn.base.logs import printable
 from findfn.base.paths import real_path
 from findfn.index.files.walk import top_of
-from findfn.index.storage.cache import StoreFolder, cache_home, store_folders
+from findfn.index.storage.cache import StoreFolder, cache_home, library_folders, store_folders
 
 
 def list_indexes(args: Namespace) -> None:
@@ -24,10 +24,14 @@ def list_indexes(args: Namespace) -> None:
     if args.json:
         print(json.dumps(rows, indent=2))
         return
-    for row in rows:
+    libraries = [row for row in rows if "library" in row]
+    for row in (row for row in rows if "library" not in row):
         day, project = row["lastUsed"][:10], row["root"] or Path(row["folder"]).name
         note = "" if row["current"] else "  (of another version of findfn)"
         print(printable(f"{_size(row['bytes']):>10}  {day}  {project}{note}"))
+    if libraries:
+        size, day = sum(row["bytes"] for row in libraries), libraries[0]["lastUsed"][:10]
+        print(f"{_size(size):>10}  {day}  libraries ({len(libraries):,})")
     print(printable(_total(len(rows), sum(row["bytes"] for row in rows))))
 
 
@@ -43,7 +47,9 @@ def _chosen(roots: list[Path] | None) -> list[StoreFolder]:
     paths = [Path(real_path(root)) for root in roots or ()]
     tops = {top_of(path) if path.is_dir() else path for path in paths}
     try:
-        return [folder for top in tops or [None] for folder in store_folders(top)]
+        if not tops:
+            return [*store_folders(), *library_folders()]
+        return [folder for top in tops for folder in store_folders(top)]
     except OSError as error:
         raise FindfnError(f"cannot read {cache_home()}: {error.strerror}") from None
 
@@ -51,7 +57,9 @@ def _chosen(roots: list[Path] | None) -> list[StoreFolder]:
 def _describe(folder: StoreFolder) -> dict[str, Any]:
     used = datetime.fromtimestamp(folder.last_used()).astimezone()
     return {
-        "root": folder.top(),
+        **(
+            {"root": None, "library": folder.top()} if folder.is_library else {"root": folder.top()}
+        ),
         "folder": str(folder.path),
         "bytes": folder.size(),
         "lastUsed": used.isoformat(timespec="seconds"),

@@ -12,7 +12,7 @@ from findfn.cli.parsers import LOG_LEVELS, make_parsers
 
 # `findfn "a description"`, or `findfn -n 3`.
 _BARE_SEARCH = re.compile(r"""\s*\S+\s+(?:["']|-\S*\s)""")
-_FILTER_WORDS = {"lang:": "language", "kind:": "kind", "path:": "path"}
+_FILTER_WORDS = {"lang:": "language", "kind:": "kind", "path:": "path", "in:": "scope"}
 
 
 class _Finder(argcomplete.CompletionFinder):
@@ -49,7 +49,7 @@ def _complete_argument(prefix: str, action: Action, **_: object) -> Iterable[str
 
 def _values(option: str, prefix: str) -> Iterable[str]:
     # Imported here, as a shell runs `findfn completion` each time that it starts.
-    from findfn.index.query import RANKERS
+    from findfn.index.query import RANKERS, SCOPES
     from findfn.parsing.formats.file_types import type_names
     from findfn.parsing.unit import KIND_NAMES
 
@@ -57,10 +57,13 @@ def _values(option: str, prefix: str) -> Iterable[str]:
         "language": type_names(),
         "kind": KIND_NAMES,
         "ranker": RANKERS,
+        "scope": SCOPES,
         "log_level": LOG_LEVELS,
     }
     if option in named:
         return [value for value in named[option] if value.startswith(prefix)]
-    completer = DirectoriesCompleter() if option in ("root", "model") else FilesCompleter()
+    completer = (
+        DirectoriesCompleter() if option in ("root", "model", "libraries") else FilesCompleter()
+    )
     paths: Iterable[str] = completer(prefix=prefix)
     return paths

@@ -1,14 +1,14 @@
 """Results as plain lines, and progress."""
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from findfn.base.logs import printable
 from findfn.base.paths import real_path
 from findfn.index.excerpts import Excerpts
 from findfn.index.hit import Hit
-from findfn.index.status import PathStatus, Status, counted
+from findfn.index.status import LibraryStatus, PathStatus, Status, counted
 from findfn.index.workspace import Workspace
 
 _QUIET_SECONDS = 0.7
@@ -22,28 +22,47 @@ def short_path(file: str) -> str:
 
 
 def wait_for(workspace: Workspace, with_graph: bool = False) -> None:
-    if workspace.wait_until_ready(_QUIET_SECONDS if sys.stderr.isatty() else None, with_graph):
+    def progress() -> tuple[str, int, int]:
+        status = workspace.status()
+        if status.state == "indexing":
+            return "Indexing", status.files, status.files_pending
+        return "Building the graph", status.units - status.graph_pending, status.graph_pending
+
+    _wait(lambda seconds: workspace.wait_until_ready(seconds, with_graph), progress)
+
+
+def wait_for_libraries(workspace: Workspace) -> None:
+    def progress() -> tuple[str, int, int]:
+        status = workspace.status().libraries or LibraryStatus()
+        return f"Indexing: {status.progress}", status.files, status.files_pending
+
+    _wait(workspace.wait_for_libraries, progress)
+
+
+def _wait(
+    has_ended: Callable[[float | None], bool], progress: Callable[[], tuple[str, int, int]]
+) -> None:
+    """`progress` gives a label, how much is done and how much is left."""
+    if has_ended(_QUIET_SECONDS if sys.stderr.isatty() else None):
         return
     from rich.console import Console
+    from rich.markup import escape
     from rich.progress import Progress
 
     # The log passes through this console while the bar shows, and a path must stay in one piece.
-    with Progress(console=Console(stderr=True, soft_wrap=True), transient=True) as progress:
-        task = progress.add_task("Indexing", total=None)
-        while not workspace.wait_until_ready(0.1, with_graph):
-            status = workspace.status()
-            if status.state == "indexing":
-                label, done, left = "Indexing", status.files, status.files_pending
-            else:
-                left = status.graph_pending
-                label, done = "Building the graph", status.units - left
-            progress.update(task, description=label, completed=done, total=done + left or None)
+    with Progress(console=Console(stderr=True, soft_wrap=True), transient=True) as bar:
+        task = bar.add_task("Indexing", total=None)
+        while not has_ended(0.1):
+            label, done, left = progress()
+            label = escape(printable(label))
+            bar.update(task, description=label, completed=done, total=done + left or None)
 
 
 def print_hits(hits: Sequence[Hit], excerpts: Excerpts | None) -> None:
     """A line for each, and under it its code if there are `excerpts`."""
     for hit in hits:
-        print(printable(f"{location(hit)}: {hit.title}  {_untabbed(hit.unit.summary)}".rstrip()))
+        title = f"{hit.title} ({hit.library.label})" if hit.library else hit.title
+        print(printable(f"{location(hit)}: {title}  {_untabbed(hit.unit.summary)}".rstrip()))
         if excerpts and (excerpt := excerpts.of(hit)):
             for line in excerpt.lines:
                 print(f"{line.number + 1:6}  {line.text}")
@@ -74,6 +93,11 @@ def print_note(text: str) -> None:
 def print_status(status: Status, skipped: Mapping[str, str] | None) -> None:
     files = counted(status.files, "file")
     print(f"{status.state}: {status.contents} in {files}, {status.embedded:,} embedded now")
+    if libraries := status.libraries:
+        files = counted(libraries.files, "file")
+        print(f"libraries: {libraries.count:,}, with {counted(libraries.units, 'unit')} in {files}")
+        for note in libraries.notes:
+            print(printable(note))
     if status.message:
         print(printable(status.message))
     if skipped is not None:

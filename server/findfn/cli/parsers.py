@@ -56,10 +56,21 @@ def make_parsers() -> tuple[Parser, dict[tuple[str, ...], Parser]]:
     add("--max-file-size", type=int, metavar="BYTES", help="skip larger files (default: 5000000)")
     add("--workers", type=int, metavar="N", help="processes that parse and embed")
     add("--model", metavar="DIR", help="a model folder to use in place of the bundled one")
+    add(
+        "--library",
+        action="append",
+        dest="libraries",
+        metavar="DIR",
+        help="a further folder to search as a library",
+    )
+    scoped = Parser(add_help=False, parents=shared)
+    scoped.add_argument(
+        "--scope", metavar="NAME", help="workspace (default), libraries (its dependencies) or all"
+    )
 
     search = commands.add_parser(
         "search",
-        parents=shared,
+        parents=[scoped],
         help="find code",
         epilog="Repeat --path, --language or --kind to widen it.",
     )
@@ -68,7 +79,7 @@ def make_parsers() -> tuple[Parser, dict[tuple[str, ...], Parser]]:
     add(
         "query",
         nargs="*",
-        help="what the code does, or - for stdin; path:, lang: and kind: words filter",
+        help="what the code does, or - for stdin; path:, lang:, kind: and in: words filter",
     )
     add("--like", action="append", metavar="FILE:LINE", help="find code like that at this line")
     add("-n", "--limit", type=int, metavar="N", help="how many results (default: 10, at most 200)")
@@ -82,10 +93,10 @@ def make_parsers() -> tuple[Parser, dict[tuple[str, ...], Parser]]:
         "--explain", action="store_true", help="say why each hit has its place, and time each stage"
     )
 
-    index = commands.add_parser("index", parents=shared, help="bring the index up to date")
+    index = commands.add_parser("index", parents=[scoped], help="bring the index up to date")
     index.set_defaults(run="workspace.index")
 
-    status = commands.add_parser("status", parents=shared, help="show what the index holds")
+    status = commands.add_parser("status", parents=[scoped], help="show what the index holds")
     status.set_defaults(run="workspace.status")
     status.add_argument("files", nargs="*", metavar="FILE", help="say if it is indexed, or why not")
     status.add_argument("--skipped", action="store_true", help="list each skipped file, with why")

@@ -51,6 +51,7 @@ def _heading(hit: Hit) -> Text:
     return Text.assemble(
         (printable(hit.title), "bold cyan"),
         (f"  {hit.unit.kind}{cell}  ", "dim"),
+        (printable(f"{hit.library.label}  ") if hit.library else "", "yellow"),
         (printable(location(hit)), Style(color="green", link=_link(hit))),
     )
 

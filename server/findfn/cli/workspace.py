@@ -17,8 +17,8 @@ from findfn.cli.pasted import read_pasted
 from findfn.index.excerpts import Excerpts
 from findfn.index.hit import Hit
 from findfn.index.query import Query
-from findfn.index.settings import Settings
-from findfn.index.workspace import Workspace, is_too_wide
+from findfn.index.settings import Settings, is_too_wide
+from findfn.index.workspace import Workspace
 
 _log = logging.getLogger(__name__)
 
@@ -40,13 +40,19 @@ def search(args: Namespace) -> None:
     with open_workspace(args) as workspace:
         workspace.prepare(query)
         output.wait_for(workspace)
+        if query.wants_libraries:
+            output.wait_for_libraries(workspace)
         hits = workspace.similar(*like, None, "utf32", query) if like else workspace.search(query)
         _log.info("found %d hits", len(hits))
         # Before closing, which may wait for the cache to be written.
         _print(hits, args, workspace.excerpts(query))
-        if why_empty := workspace.status().message:
-            output.print_note(why_empty)
-        elif not hits and not args.json:
+        state = workspace.status()
+        notes = state.libraries.notes if state.libraries else []
+        if state.message and query.scope != "libraries":
+            notes.append(state.message)
+        for note in notes:
+            output.print_note(note)
+        if not (notes or hits or args.json):
             output.print_note("Nothing found.")
 
 
@@ -92,7 +98,11 @@ def status(args: Namespace) -> None:
 
 
 def _report(args: Namespace, list_skipped: bool) -> None:
+    wants_libraries = Query.parse({"query": "", "scope": args.scope}).wants_libraries
     with open_workspace(args, fill_graph=True) as workspace:
+        if wants_libraries:
+            output.wait_for(workspace)
+            output.wait_for_libraries(workspace)
         output.wait_for(workspace, with_graph=True)
         state = workspace.status()
     skipped = {output.short_path(file): why for file, why in sorted(state.skipped.items())}

@@ -50,6 +50,10 @@ class Answer:
         else:
             left = f", and {status.files_pending:,} to go" * bool(status.files_pending)
             yield f"Still indexing, with {files} read{left}. Code may be missing: ask again soon."
+        if (libraries := status.libraries) and libraries.is_busy:
+            yield f"Still indexing: {libraries.progress}. Code may be missing: ask again soon."
+        elif libraries:
+            yield from libraries.notes
         if not hits:
             yield status.message or "Nothing found. Try fewer filters."
         elif hits[0].no_close_match:
@@ -57,8 +61,10 @@ class Answer:
 
     def _heading(self, hit: Hit) -> str:
         path, (start, end) = Path(hit.file), hit.unit.range
-        name = path.relative_to(self._roots[0]).as_posix() if len(self._roots) == 1 else path
+        is_inside = len(self._roots) == 1 and path.is_relative_to(self._roots[0])
+        name = path.relative_to(self._roots[0]).as_posix() if is_inside else path
         cell = f" in cell {hit.unit.cell[0] + 1}" if hit.unit.cell else ""
+        cell += f" in {hit.library.label:.200}" if hit.library else ""
         place = f"{name}:{start.line + 1}-{end.line + 1}"
         return f"{place} {hit.title:.200} ({hit.unit.kind}{cell}, confidence {hit.confidence:.2f})"
 

@@ -4,7 +4,7 @@ import asyncio
 import os
 import signal
 from collections.abc import Callable
-from typing import Annotated, NoReturn
+from typing import Annotated, Literal, NoReturn
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
@@ -54,6 +54,10 @@ Kinds = Annotated[
     Names,
     Field(description="Only: method (any function), type, value (constant) or block (the rest)."),
 ]
+Scope = Annotated[
+    Literal["workspace", "libraries", "all"],
+    Field(description="libraries: the installed dependencies, to find something to call."),
+]
 Characters = Annotated[
     int,
     Field(
@@ -76,12 +80,13 @@ def create_server(workspace: Workspace, version: str) -> MCPServer:
         path: Paths = None,
         language: Languages = None,
         kind: Kinds = None,
+        scope: Scope = "workspace",
         verbatim: Annotated[
             bool, Field(description="For a pasted line: take no word, such as path:x, as a filter.")
         ] = False,
         max_characters: Characters = _CHARACTERS,
     ) -> str:
-        params = {"limit": limit, "path": path, "language": language, "kind": kind}
+        params = {"limit": limit, "path": path, "language": language, "kind": kind, "scope": scope}
         return await _call(
             tools.search, params | {"query": query, "verbatim": verbatim}, max_characters
         )
@@ -94,9 +99,10 @@ def create_server(workspace: Workspace, version: str) -> MCPServer:
         path: Paths = None,
         language: Languages = None,
         kind: Kinds = None,
+        scope: Scope = "workspace",
         max_characters: Characters = _CHARACTERS,
     ) -> str:
-        params = {"limit": limit, "path": path, "language": language, "kind": kind}
+        params = {"limit": limit, "path": path, "language": language, "kind": kind, "scope": scope}
         return await _call(tools.similar, file, line, params, max_characters)
 
     return server

@@ -59,8 +59,12 @@ class Tools:
                 [*map(str, workspace.roots)] if is_small else files, urgent=False
             )
             workspace.wait_until_ready(max(_WAIT_SECONDS, self._patient_until - time.monotonic()))
+            if query.wants_libraries:
+                workspace.wait_for_libraries(_FIRST_WAIT_SECONDS)
             # Read first, so that "ended" is never said of hits from before the end.
             status, hits = workspace.status(), find()
+            if not query.wants_libraries:
+                status.libraries = None
         return Answer(workspace.roots, status, workspace.excerpts(query)).text(
             hits, most_characters
         )

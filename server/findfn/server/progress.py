@@ -30,7 +30,7 @@ class Reporter:
         while True:
             stirred.clear()
             status = await self._status()
-            busy_polls = busy_polls + 1 if status.state == "indexing" else 0
+            busy_polls = busy_polls + 1 if status.overall_state == "indexing" else 0
             if busy_polls == _POLLS_BEFORE_PROGRESS and not self._token:
                 await self._begin()
             if _gist(status) != _gist(last):
@@ -58,15 +58,17 @@ class Reporter:
             self._server.window_show_message(message)
         if status.state == "indexing":
             total = status.files + status.files_pending
-            text = f"{status.files:,} of {total:,} files"
-            self._send(
-                types.WorkDoneProgressReport(
-                    message=text, percentage=100 * status.files // max(1, total)
-                )
-            )
+            self._send_share(f"{status.files:,} of {total:,} files", status.files, total)
+        elif (libraries := status.libraries) and libraries.is_busy:
+            total = libraries.files + libraries.files_pending
+            self._send_share(libraries.progress, libraries.files, total)
         else:
             self._send(types.WorkDoneProgressEnd(message=status.message or status.contents))
             self._token = None
+
+    def _send_share(self, text: str, done: int, total: int) -> None:
+        percentage = 100 * done // max(1, total)
+        self._send(types.WorkDoneProgressReport(message=text, percentage=percentage))
 
     def _send(self, value: object) -> None:
         if self._token:
@@ -74,4 +76,5 @@ class Reporter:
 
 
 def _gist(status: Status) -> tuple[object, ...]:
-    return status.state, status.message, status.files, status.methods, status.units, status.skipped
+    counts = status.files, status.methods, status.units
+    return status.state, status.message, counts, status.skipped, status.libraries

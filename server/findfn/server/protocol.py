@@ -14,6 +14,7 @@ from pygls.protocol import (
     lsp_method,
 )
 
+from findfn.index.query import SCOPES
 from findfn.parsing.formats.file_types import type_names
 from findfn.parsing.unit import KIND_NAMES
 
@@ -63,7 +64,7 @@ class FindfnProtocol(LanguageServerProtocol):
     ) -> Generator[Any, Any, types.InitializeResult]:
         result: types.InitializeResult = yield from super().lsp_initialize(params)
         # For clients that complete a query's filter words.
-        filters = {"kind": list(KIND_NAMES), "lang": sorted(type_names())}
+        filters = {"kind": list(KIND_NAMES), "lang": sorted(type_names()), "in": list(SCOPES)}
         result.capabilities.experimental = {"findfnFilters": filters}
         return result
 

@@ -8,8 +8,9 @@ from typing import Any
 from findfn.base.errors import FindfnError
 from findfn.index.hit import ColumnUnit, Hit
 from findfn.index.query import Query
+from findfn.index.settings import is_too_wide
 from findfn.index.status import Status
-from findfn.index.workspace import Workspace, is_too_wide
+from findfn.index.workspace import Workspace
 from findfn.server.excerpts import excerpt_json, parse_budget
 from findfn.server.options import parse_options
 from findfn.server.params import parse_position

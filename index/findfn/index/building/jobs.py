@@ -1,7 +1,7 @@
 """The work that the indexer hands to a worker process, and what comes back."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -17,6 +17,9 @@ class Recipe(NamedTuple):
     version: str
     # Checked segments to take known vectors from, each with its stamp.
     segments: Mapping[Path, tuple[int, int]] = {}
+
+    def drawing_on(self, segments: Iterable[Segment]) -> Self:
+        return self._replace(segments={s.source.path: s.source.stamp for s in segments if s.source})
 
 
 class Job(NamedTuple):

@@ -20,6 +20,7 @@ from findfn.index.indexing.claims import Claims
 from findfn.index.indexing.housekeeper import Housekeeper
 from findfn.index.indexing.inbox import Inbox, News
 from findfn.index.indexing.scanner import Differences, Scanner
+from findfn.index.storage.cache import trim_cache
 from findfn.index.storage.catalog import Catalog
 from findfn.index.storage.segment import Copy, Segment
 from findfn.index.storage.store import Store
@@ -31,6 +32,8 @@ _log = logging.getLogger(__name__)
 
 _REST_SECONDS = 5
 _TIDY_SECONDS = 20
+# Measuring the whole cache is too slow for each save.
+_UNITS_BETWEEN_TRIMS = 1000
 # How often to look whether another process is done with the files that it claimed.
 _POLL_SECONDS = 0.05
 
@@ -61,6 +64,7 @@ class Indexer:
         # is `perf_counter`, as on Windows `monotonic` may stand still for 16 ms.
         self._awaited: dict[str, float] = {}
         self._stores = {store.base: store for store in stores}
+        self._trim_at = _UNITS_BETWEEN_TRIMS * any(store.segments() for store in stores)
         self._scanner, self._recipe, self._pool, self._inbox = scanner, recipe, pool, inbox
         self._catalog, self._graph, self._watcher = catalog, graph, watcher
         self._queue = Backlog(inbox.is_urgent)
@@ -185,6 +189,7 @@ class Indexer:
 
     def _submit(self) -> None:
         busy = {job.file for batch in self._running.values() for job in batch.jobs}
+        stores = self._stores.values()
         # One batch waits behind the running ones, so that no worker idles between two.
         while self._queue and len(self._running) <= self._pool.size:
             # In this order, a file that another process has just finished shows in one of the two.
@@ -194,8 +199,7 @@ class Indexer:
                 break
             busy.update(job.file for job in jobs)
             self._claims.hold(set(busy))
-            sources = [s.source for store in self._stores.values() for s in store.segments()]
-            recipe = self._recipe._replace(segments={s.path: s.stamp for s in sources if s})
+            recipe = self._recipe.drawing_on(s for each in stores for s in each.segments())
             future = self._pool.submit(partial(run_jobs, recipe), list(map(self._with_past, jobs)))
             self._running[future] = _Batch(jobs, time.perf_counter())
             future.add_done_callback(lambda _: self._inbox.wake())
@@ -238,3 +242,6 @@ class Indexer:
                 self._housekeeper.note_change()
             if kept and not self.unfinished:
                 _log.info("all files are read, with %d units embedded so far", self.embedded)
+                if self.embedded >= self._trim_at:
+                    self._trim_at = self.embedded + _UNITS_BETWEEN_TRIMS
+                    trim_cache([store.folder for store in self._stores.values()])

@@ -1,4 +1,4 @@
-"""Which units a query's `path`, `language` and `kind` filters let through."""
+"""Which units a query's filters let through."""
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,10 +7,12 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from findfn.index.library import Library
 from findfn.index.query import Query
 from findfn.index.search.globs import Glob
 from findfn.index.storage.segment import Segment
 from findfn.index.storage.view import Mask, View
+from findfn.parsing.origin import Origin
 from findfn.parsing.unit import KIND_NAMES
 
 
@@ -31,13 +33,16 @@ class Filters:
         allowed = view.alive.copy()
         if query.paths or query.languages:
             allowed &= np.concatenate([np.empty(0, bool), *self._by_file(view, query)])
+        if query.scope == "libraries":
+            allowed &= view.origin & Origin.LIBRARY.value != 0
         for kinds in query.kinds:
             allowed &= np.array([kind in kinds for kind in KIND_NAMES])[view.kind]
         return allowed
 
     def _by_file(self, view: View, query: Query) -> Iterator[Mask]:
         def paths() -> Iterator[str]:
-            return (p for each in view.files() for p in self._paths(each.file, each.version.path))
+            for each in view.files():
+                yield from self._paths(each.file, each.version.path, each.library)
 
         texts = {text for group in query.paths for text in group}
         globs = {text: Glob(text.removeprefix("!"), self._roots, paths) for text in sorted(texts)}
@@ -49,18 +54,25 @@ class Filters:
             matched = [text[0] != "!" for text in group if globs[text].matches(file, paths)]
             return all(matched) and (bool(matched) or all(text[0] == "!" for text in group))
 
+        def passes_all(segment: Segment, index: int) -> bool:
+            file, home = segment.file_name(index), segment.home_of(index)
+            paths = self._paths(file, segment.versions[index].path, home.library if home else None)
+            return all(passes(file, paths, group) for group in query.paths)
+
         for segment in view.segments:
             if segment not in self._verdicts:
                 verdicts = [
                     all(version.language in names for names in query.languages)
-                    and all(passes(file, self._paths(file, version.path), g) for g in query.paths)
-                    for file, version in zip(segment.files, segment.versions, strict=True)
+                    and (not query.paths or passes_all(segment, index))
+                    for index, version in enumerate(segment.versions)
                 ]
                 self._verdicts[segment] = segment.for_each_row(np.array(verdicts, bool))
             yield self._verdicts[segment]
 
-    def _paths(self, file: str, stored_path: str) -> list[str]:
+    def _paths(self, file: str, stored_path: str, library: Library | None) -> list[str]:
         """Globs start at the root or its name, though a repository's paths start at its top."""
+        if library:
+            return [stored_path, f"{library.name}/{stored_path}"]
         for prefix, name in self._prefixes:
             if file.startswith(prefix):
                 path = file[len(prefix) :].replace(os.sep, "/")

@@ -40,6 +40,8 @@ def hits_at(
             confidences[place],
             is_far,
             None if milliseconds is None else Explanation(reasons, milliseconds),
+            entry.library,
+            entry.version.path,
         )
 
     return list(map(hit, places))

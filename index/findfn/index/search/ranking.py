@@ -1,5 +1,7 @@
 """Put units in order for a query."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from findfn.index.model import Model
@@ -26,11 +28,17 @@ _NONE = np.empty(0, np.intp)
 
 class Ranker:
     def __init__(
-        self, view: View, graph: Graph, model: Model, usual: Origin, source: Source
+        self,
+        view: View,
+        graph: Graph,
+        model: Model,
+        usual: Origin,
+        source: Source,
+        documented: Callable[[], View],
     ) -> None:
-        """The `usual` origins count as product code."""
+        """The `usual` origins count as product code. `documented` adds the indexed libraries."""
         self._view, self._graph, self._model = view, graph, model
-        self._usual, self._source = usual, source
+        self._usual, self._source, self._documented = usual | Origin.LIBRARY, source, documented
 
     def rank(self, query: Query, allowed: Mask, watch: Stopwatch) -> Ranking:
         view = self._view

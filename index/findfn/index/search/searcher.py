@@ -2,13 +2,13 @@
 
 import logging
 import math
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Protocol
 
 from findfn.base.errors import FindfnError
 from findfn.base.system import file_stamp
+from findfn.index.corpus import Corpus
 from findfn.index.files.stamps import Stamp
 from findfn.index.hit import ColumnUnit, Hit
 from findfn.index.query import Query
@@ -17,7 +17,6 @@ from findfn.index.search.hits import hits_at
 from findfn.index.search.order import Ranking
 from findfn.index.search.ranking import Ranker
 from findfn.index.search.stopwatch import Stopwatch
-from findfn.index.storage.catalog import Catalog
 from findfn.index.storage.view import IndexedFile, View
 from findfn.parsing.unit import Position
 
@@ -26,18 +25,8 @@ _SETTLE_SECONDS = 1.0
 _MOST_ROUNDS = 3
 
 
-class Indexing(Protocol):
-    """What a search needs of the indexer."""
-
-    # Held during a search, so that background work can give way.
-    @property
-    def searching(self) -> AbstractContextManager[object]: ...
-
-    def is_urgent(self, file: str) -> bool: ...
-
-    def changed(self, paths: Collection[str]) -> None: ...
-
-    def settle(self, seconds: float) -> None: ...
+class NotIndexedError(LookupError):
+    pass
 
 
 class Searcher:
@@ -45,14 +34,15 @@ class Searcher:
         self,
         roots: Mapping[Path, str],
         ranker: Callable[[View], Ranker],
-        catalog: Catalog,
-        indexing: Indexing,
+        corpus: Corpus,
+        searching: AbstractContextManager[object],
     ) -> None:
-        self.ranker, self._catalog, self._indexing = ranker, catalog, indexing
+        """`searching` is held during a search, so that background work can give way."""
+        self.ranker, self.corpus, self._searching = ranker, corpus, searching
         self._allowed = Filters(roots).allowed
 
     def search(self, query: Query) -> list[Hit]:
-        if query.fallback and not self._allowed(self._catalog.view(), query).any():
+        if query.fallback and not self._allowed(self.corpus.view(), query).any():
             query = query.fallback
 
         def rank(view: View, watch: Stopwatch) -> Ranking:
@@ -64,14 +54,12 @@ class Searcher:
         self, file: str, line: int, column: int | None, columns: ColumnUnit, query: Query
     ) -> list[Hit]:
         """Units like the innermost one at a position, within the query's filters."""
-        if (entry := self._catalog.view().file(file)) and self._is_stale(entry):
-            self._indexing.changed([file])
+        if (entry := self.corpus.view().file(file)) and self.corpus.is_stale(entry):
+            self.corpus.changed([entry])
 
         def rank(view: View, watch: Stopwatch) -> Ranking:
             if (entry := view.file(file)) is None or entry.version.skipped:
-                unknown = "not yet read, ignored, or outside the workspace"
-                reason = self._catalog.census()[1].get(file, unknown)
-                raise FindfnError(f"{file} is not in the index: {reason}")
+                raise NotIndexedError(file)
             unit_id = _unit_at(view, entry, line, column, columns)
             allowed = self._allowed(view, query)
             # The units around and inside it share its text, so they would always come first.
@@ -104,20 +92,22 @@ class Searcher:
         def is_recent(entry: IndexedFile) -> bool:
             stamp = entry.version.stamp
             old, ctime = wanted.get(entry.file, (stamp, 0))
-            return not entry.is_buffer and stamp != old and stamp[2] >= ctime
+            return not (entry.is_buffer or entry.library) and stamp != old and stamp[2] >= ctime
 
         # Taking a view detects damaged segments, so that `settle` waits for their files.
-        self._catalog.view()
+        self.corpus.view()
         for _ in range(_MOST_ROUNDS):
-            self._indexing.settle(_SETTLE_SECONDS)
+            self.corpus.settle(_SETTLE_SECONDS)
             watch.lap("waiting for edits")
-            places, stale = [], dict[str, Stamp]()
-            with self._indexing.searching:
-                ranking = rank(view := self._catalog.view(), watch)
+            places, stale = [], dict[str, IndexedFile]()
+            with self._searching:
+                ranking = rank(view := self.corpus.view(), watch)
                 for place, unit_id in enumerate(ranking.ids.tolist()):
                     entry = view.owner(unit_id)
-                    if entry.file in stale or (self._is_stale(entry) and not is_recent(entry)):
-                        stale[entry.file] = entry.version.stamp
+                    if entry.file in stale or (
+                        self.corpus.is_stale(entry) and not is_recent(entry)
+                    ):
+                        stale[entry.file] = entry
                         continue
                     places.append(place)
                     if len(places) == limit:
@@ -125,17 +115,9 @@ class Searcher:
             watch.lap("checking files")
             if not (new := stale.keys() - wanted.keys()):
                 break
-            wanted |= {file: (stale[file], _ctime(file)) for file in new}
-            self._indexing.changed(new)
+            wanted |= {file: (stale[file].version.stamp, _ctime(file)) for file in new}
+            self.corpus.changed([stale[file] for file in new])
         return view, ranking, places
-
-    def _is_stale(self, entry: IndexedFile) -> bool:
-        if self._indexing.is_urgent(entry.file):
-            return True
-        try:
-            return not entry.is_buffer and file_stamp(entry.file) != entry.version.stamp
-        except OSError:
-            return True
 
 
 def _unit_at(

@@ -1,10 +1,11 @@
-"""Where each repository's store lives."""
+"""Where the store of each repository and each library lives, and how long."""
 
 import hashlib
 import os
 import re
 import shutil
 import time
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
@@ -13,12 +14,16 @@ from typing import NamedTuple
 import platformdirs
 
 from findfn import encoder, index, parsing
+from findfn.base.errors import FindfnError
 from findfn.base.system import is_link
 from findfn.encoder.folder import ModelFolder
 from findfn.index.storage.array_file import delete
 from findfn.index.storage.store import Store
 
 _DAY = 24 * 3600
+_DEFAULT_MEGABYTES = 10_000
+# They are many, and apart from the rest, so that a start need not list them.
+_LIBRARIES = "libraries"
 _STORE_FOLDER = re.compile(r"([\w-]*-[0-9a-f]{16})-([0-9a-f]{8})[0-9a-f]{8}")
 # Holds the path that a store's files lie under, for people to tell the stores apart.
 _TOP_FILE = "files.top"
@@ -33,8 +38,17 @@ class StoreFolder(NamedTuple):
     # Whether this version of findfn wrote it.
     is_current: bool
 
+    @property
+    def is_library(self) -> bool:
+        return self.path.parent != cache_home()
+
+    @property
+    def has_expired(self) -> bool:
+        """A store that another version of findfn wrote cannot be tidied, so it goes sooner."""
+        return time.time() - self.last_used() > (30 if self.is_current else 2) * _DAY
+
     def top(self) -> str | None:
-        """The project's path, if that was noted."""
+        """The project's path or the library's identity, if that was noted."""
         with suppress(OSError):
             top = Path(os.fsdecode((self.path / _TOP_FILE).read_bytes()))
             return str(top) if _name_for(top) == self.name else None
@@ -45,7 +59,7 @@ class StoreFolder(NamedTuple):
 
     def size(self) -> int:
         size = 0
-        for file in self.path.glob("*"):
+        for file in self._files():
             # A running server may have merged it away.
             with suppress(OSError):
                 size += file.lstat().st_size
@@ -53,10 +67,18 @@ class StoreFolder(NamedTuple):
 
     def delete(self) -> bool:
         """False if a file would not go. One that a running server writes meanwhile may stay."""
-        files = list(self.path.glob("*"))
+        files = self._files()
+        for file in files:
+            # Windows deletes no file that is read-only, as those from an archive are.
+            with suppress(OSError):
+                if file.parent != self.path and not file.is_symlink():
+                    file.chmod(0o600)
         delete(files)
         shutil.rmtree(self.path, ignore_errors=True)
         return not any(map(os.path.lexists, files))
+
+    def _files(self) -> list[Path]:
+        return [Path(folder, name) for folder, _, names in os.walk(self.path) for name in names]
 
 
 def cache_home() -> Path:
@@ -66,25 +88,59 @@ def cache_home() -> Path:
     )
 
 
+def cache_limit() -> int:
+    """In bytes."""
+    megabytes = os.environ.get("FINDFN_CACHE_LIMIT") or str(_DEFAULT_MEGABYTES)
+    if not re.fullmatch(r"[0-9]{1,12}(?:\.[0-9]+)?", megabytes):
+        raise FindfnError(
+            f"FINDFN_CACHE_LIMIT must be a number of megabytes, not {megabytes!r:.80}"
+        )
+    return int(float(megabytes) * 1e6)
+
+
 def open_store(top: Path, version: str) -> Store:
     """For the files under `top`."""
-    folder = cache_home() / f"{_name_for(top)}-{version}"
+    store = Store(cache_home() / f"{_name_for(top)}-{version}", os.path.join(top, ""))
+    note_identity(store, top)
+    mark_used([store.folder])
+    return store
+
+
+def library_store(identity: Path, version: str) -> Store:
+    """Its folder is not made yet."""
+    return Store(cache_home() / _LIBRARIES / f"{_name_for(identity)}-{version}", "")
+
+
+def note_identity(store: Store, top: Path) -> None:
     with suppress(OSError):
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        os.utime(folder)
-        with open(folder / _TOP_FILE, "xb", opener=partial(os.open, mode=0o600)) as file:
+        store.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with open(store.folder / _TOP_FILE, "xb", opener=partial(os.open, mode=0o600)) as file:
             file.write(os.fsencode(top))
-    return Store(folder, os.path.join(top, ""))
+
+
+def mark_used(folders: Iterable[Path]) -> None:
+    for folder in folders:
+        with suppress(OSError):
+            os.utime(folder)
 
 
 def store_folders(top: Path | None = None) -> list[StoreFolder]:
-    """Of any version, for all projects or for one. Links and other programs' files are not ours."""
-    with suppress(FileNotFoundError), os.scandir(cache_home()) as entries:
+    """Of any version, for all projects or for one."""
+    return [each for each in _stores_in(cache_home()) if top is None or each.name == _name_for(top)]
+
+
+def library_folders() -> list[StoreFolder]:
+    folder = cache_home() / _LIBRARIES
+    return [] if folder.is_symlink() or folder.is_file() else _stores_in(folder)
+
+
+def _stores_in(folder: Path) -> list[StoreFolder]:
+    """Links and other programs' files are not ours."""
+    with suppress(FileNotFoundError), os.scandir(folder) as entries:
         return [
             StoreFolder(Path(entry), name[1], name[2] == _code_version())
             for entry in entries
             if (name := _STORE_FOLDER.fullmatch(entry.name))
-            and (top is None or name[1] == _name_for(top))
             and entry.is_dir()
             and not is_link(entry)
         ]
@@ -102,11 +158,22 @@ def version_of(model: ModelFolder) -> str:
 
 
 def prune_unused_stores() -> None:
-    """A store that another version of findfn wrote cannot be tidied, so it goes sooner."""
     with suppress(OSError):
         for folder in store_folders():
-            if time.time() - folder.last_used() > (30 if folder.is_current else 2) * _DAY:
+            if folder.has_expired:
                 folder.delete()
+
+
+def trim_cache(in_use: Collection[Path]) -> None:
+    """Bring it within its limit, by deleting the stores that were used least recently."""
+    with suppress(OSError):
+        folders = sorted([*store_folders(), *library_folders()], key=StoreFolder.last_used)
+        sizes, kept = [folder.size() for folder in folders], set(in_use)
+        excess = sum(sizes) - cache_limit()
+        for folder, size in zip(folders, sizes, strict=True):
+            if folder.path not in kept and (excess > 0 or folder.has_expired):
+                folder.delete()
+                excess -= size
 
 
 def _name_for(top: Path) -> str:

@@ -3,7 +3,7 @@
 import marshal
 import os
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, compress
@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from findfn.index.library import Home
 from findfn.index.storage.array_file import ArrayFile, Arrays
 from findfn.index.storage.contents import UNITS_IN_A_CHUNK, Details, unpack_unit
 from findfn.index.storage.postings import Found, Postings
@@ -60,6 +61,8 @@ class Segment:
     contents: NDArray[np.uint8]
     # None until it is stored. Unsaved text never is.
     source: ArrayFile | None = None
+    # For libraries' files, in place of `base`: where each is, by the last number of its stamp.
+    homes: Mapping[int, Home] | None = None
 
     @classmethod
     def of(
@@ -137,7 +140,11 @@ class Segment:
         return list(accumulate((version.units for version in self.versions), initial=0))
 
     def file_name(self, index: int) -> str:
-        return self.base + self.versions[index].path.replace("/", os.sep)
+        base = home.base if (home := self.home_of(index)) else self.base
+        return base + self.versions[index].path.replace("/", os.sep)
+
+    def home_of(self, index: int) -> Home | None:
+        return self.homes[self.versions[index].stamp[-1]] if self.homes else None
 
     def file_at(self, row: int) -> int:
         return bisect_right(self.row_starts, row) - 1

@@ -50,6 +50,10 @@ class Store:
         self._segments = {name: known[name] for name in names if name in known}
         return list(new.values())
 
+    def close(self) -> None:
+        """Let go of the segments, until the next `refresh`."""
+        self._segments = {}
+
     def copies(self, files: Set[str]) -> list[tuple[str, Copy]]:
         """Every stored copy of these files. A later one wins over an earlier one."""
         found = [

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from findfn.index.library import Library
 from findfn.index.storage.contents import Details
 from findfn.index.storage.postings import Found
 from findfn.index.storage.segment import Columns, FileVersion, Segment
@@ -45,6 +46,7 @@ class IndexedFile(NamedTuple):
     version: FileVersion
     ids: range
     is_buffer: bool
+    library: Library | None = None
 
 
 class View:
@@ -129,8 +131,9 @@ class View:
     def _file(self, number: int, index: int) -> IndexedFile:
         segment, start = self.segments[number], self.starts[number]
         ids = range(start + segment.row_starts[index], start + segment.row_starts[index + 1])
+        library = home.library if (home := segment.home_of(index)) else None
         return IndexedFile(
-            segment.file_name(index), segment.versions[index], ids, not segment.source
+            segment.file_name(index), segment.versions[index], ids, not segment.source, library
         )
 
     def _gather(self, ids: Ids, table_of: Callable[[Segment], Table]) -> Table:

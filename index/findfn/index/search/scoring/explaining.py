@@ -24,6 +24,8 @@ def reasons_for(verdict: Verdict) -> list[list[str]]:
         lines = [f"evidence: place {first[at]}" + f" ({', '.join(parts)})" * bool(parts)]
         if not shortlist.is_wanted[at]:
             lines.append("lowered: the query does not ask for code of its origin, such as tests")
+        if shortlist.is_private[at]:
+            lines.append("lowered: it is not part of its library's public API")
         if at in cosines:
             both = " and ".join(f"{cosine:.2f}" for cosine in cosines[at])
             lines.append(f"rerankers: place {second[at]} (cosines {both})")

@@ -16,6 +16,8 @@ from findfn.parsing.unit import Kind
 UNWANTED_PENALTY = 6
 # When a method and a type or value fit a query alike, most people want the method.
 _NO_METHOD_PENALTY = 1.0
+# Someone who searches a library wants something to call.
+_PRIVATE_PENALTY = 2.5
 
 
 class Shortlist(NamedTuple):
@@ -29,8 +31,10 @@ class Shortlist(NamedTuple):
     files: Ids
     # What the rerankers read of a candidate.
     words: Callable[[int], UnitWords]
+    # Whether it is a library's, and not for the library's users.
+    is_private: Mask
 
     @property
     def penalties(self) -> Floats:
         both = UNWANTED_PENALTY * ~self.is_wanted + _NO_METHOD_PENALTY * (self.kinds != Kind.METHOD)
-        return np.asarray(both, np.float32)
+        return np.asarray(both + _PRIVATE_PENALTY * self.is_private, np.float32)
