@@ -12,6 +12,9 @@ def serve(_: Namespace) -> None:
     pool.start_early(BUILDER)
     # Start-up and indexing make many objects and few cycles.
     gc.set_threshold(1_000_000)
+    from findfn.server.lazy_types import import_lsprotocol
+
+    import_lsprotocol()
     from findfn.server.app import create_server
     from findfn.server.process import serve_on_stdio
 

@@ -50,9 +50,12 @@ class FindfnServer(LanguageServer):
         unit = _UNITS.get(self.workspace.position_encoding or "", "utf16")
         loop = asyncio.get_running_loop()
 
-        def warn(text: str) -> None:
+        def show(text: str) -> None:
             message = types.ShowMessageParams(types.MessageType.Warning, f"findfn: {text}")
-            loop.call_soon_threadsafe(self.window_show_message, message)
+            self.window_show_message(message)
+
+        def warn(text: str) -> None:
+            loop.call_soon_threadsafe(show, text)
 
         def start() -> Session:
             # Waiting keeps excluded files out of the first answers. Later messages queue behind.
