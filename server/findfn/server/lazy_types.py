@@ -1,4 +1,4 @@
-"""Import lsprotocol in a fifth of the time.
+"""Import lsprotocol in a tenth of the time.
 
 attrs compiles methods for each of its 550 classes, of which a session uses a few dozen. Here a
 class is finished when it is first used, which only the event loop's thread may do.
@@ -17,9 +17,11 @@ def import_lsprotocol() -> None:
     """Call this before anything else imports it."""
     attrs.define = _define_later  # type: ignore[assignment]
     try:
-        from lsprotocol import _hooks
+        import lsprotocol.types  # noqa: F401
     finally:
         attrs.define = _DEFINE
+    from lsprotocol import _hooks
+
     # Or else the converter would begin by using every class.
     _hooks._resolved_forward_references = True
 
