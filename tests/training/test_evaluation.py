@@ -12,13 +12,13 @@ from support.files import run_findfn
 from support.training import write_beir, write_published
 
 
-@pytest.mark.parametrize("ranker", ["hybrid", "lexical", "semantic"])
+@pytest.mark.parametrize("ranker", ["hybrid", "lexical", "codehow", "semantic"])
 def test_each_ranker_is_scored_without_the_comments(beir, cache, ranker):
     result = run_findfn(beir, "evaluate", ".", "--ranker", ranker, "--json")
     measures = json.loads(result.stdout)
     assert (measures["queries"], measures["candidates"]) == (4, 4)
-    # The lexical ranker finds neither the picture nor the zebras.
-    assert measures["MRR"] == 0.5 if ranker == "lexical" else measures["MRR"] > 0.75
+    # Words alone find neither the picture nor the zebras.
+    assert measures["MRR"] == 0.5 if ranker in ("lexical", "codehow") else measures["MRR"] > 0.75
     assert not cache.exists()
 
 

@@ -15,7 +15,7 @@ from findfn.parsing.origin import Origin, origin_of_path
 from findfn.parsing.unit import KIND_NAMES
 from findfn.parsing.words import split_words
 
-RANKERS = ("hybrid", "semantic", "lexical")
+RANKERS = ("hybrid", "semantic", "lexical", "codehow")
 SCOPES = ("workspace", "libraries", "all")
 DEFAULT_LIMIT = 10
 MAX_LIMIT = 200

@@ -86,7 +86,7 @@ def make_parsers() -> tuple[Parser, dict[tuple[str, ...], Parser]]:
     add("--path", action="append", metavar="GLOB", help="only these files, or with ! not these")
     add("--language", action="append", metavar="NAME", help="only this language")
     add("--kind", action="append", metavar="NAME", help="only a method, type, value or block")
-    add("--ranker", metavar="NAME", help="hybrid (default), semantic or lexical")
+    add("--ranker", metavar="NAME", help="hybrid (default), semantic, lexical or codehow")
     add("--code", action="store_true", help="print each hit's best lines, as on a terminal")
     add("-l", "--files-with-matches", action="store_true", help="print only the files' names")
     add(
@@ -165,7 +165,7 @@ def _add_evaluation(evaluate: argparse.ArgumentParser) -> None:
     add(
         "--ranker",
         metavar="NAME",
-        help="hybrid (default), lexical, or semantic (default with --model)",
+        help="hybrid (default), lexical, codehow, or semantic (default with --model)",
     )
     add("--split", default="test", metavar="NAME", help="which queries (default: %(default)s)")
     add("--language", metavar="NAME", help="of code whose rows do not say")

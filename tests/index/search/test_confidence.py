@@ -53,7 +53,7 @@ def test_what_is_not_there_has_no_close_match_and_still_a_list(workspace, query)
     assert hits[0].confidence < 0.25
 
 
-@pytest.mark.parametrize("ranker", ["semantic", "lexical"])
+@pytest.mark.parametrize("ranker", ["semantic", "lexical", "codehow"])
 def test_the_plain_rankers_have_a_confidence_too(workspace, ranker):
     def sureness(queries):
         return mean(h.confidence for q in queries for h in search(workspace, q, ranker=ranker)[:1])

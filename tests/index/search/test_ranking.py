@@ -9,7 +9,7 @@ CHECKSUM = "def file_checksum(path):\n    return hashlib.md5(open(path).read())\
 PRODUCT = "def digest_of(file):\n    return hashlib.md5(open(file).read()).checksum\n"
 
 
-@pytest.mark.parametrize("ranker", ["hybrid", "semantic", "lexical"])
+@pytest.mark.parametrize("ranker", ["hybrid", "semantic", "lexical", "codehow"])
 @pytest.mark.parametrize(
     ("file", "header"),
     [

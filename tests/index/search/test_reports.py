@@ -19,7 +19,7 @@ def titles(workspace, text, **params):
     return [hit.title for hit in search(workspace, text, **params)]
 
 
-@pytest.mark.parametrize("ranker", ["hybrid", "lexical", "semantic"])
+@pytest.mark.parametrize("ranker", ["hybrid", "lexical", "semantic", "codehow"])
 def test_the_end_of_the_longest_text_counts(workspace, ranker):
     ending = "The credit card number is not masked, and all of its digits are shown."
     text = (LOG + CHAT * 100)[: MAX_QUERY_LENGTH - len(ending) - 1] + "\n" + ending

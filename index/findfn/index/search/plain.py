@@ -1,4 +1,4 @@
-"""The rankers that have one stage: the vectors alone, or BM25 alone."""
+"""The rankers that have one stage: the vectors alone, BM25 alone, or CodeHow."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -28,9 +28,11 @@ class Plain(NamedTuple):
     def judged(self, explain: bool) -> Ranking:
         if not (ids := self.ranking.ids.tolist()):
             return self.ranking
-        confidences = chance(bundled_weights().plain[self.ranker](self.confidence_evidence))
+        scorer = bundled_weights().plain["lexical" if self.ranker == "codehow" else self.ranker]
+        confidences = chance(scorer(self.confidence_evidence))
         lines = (
-            [f"{self.ranker}: place {at} (fit {fit:.2f})"] for at, fit in enumerate(self.fits, 1)
+            [f"{self.ranker}: place {at} (fit {fit:.2f})", *self.ranking.reasons.get(unit, ())]
+            for at, (unit, fit) in enumerate(zip(ids, self.fits, strict=True), 1)
         )
         return replace(
             self.ranking,

@@ -87,6 +87,12 @@ class Ranker:
             vector = self._model.embed_query(text)
             return self._by_vector(Ranking.of(view, *first.semantic(vector)), vector)
         analysed = AnalysedQuery.of(text, self._model, view)
+        if query.ranker == "codehow":
+            from findfn.index.search.apis import apis_for
+            from findfn.index.search.codehow import codehow
+
+            apis = apis_for(self._documented(), analysed.words, query.languages)
+            return codehow(view, analysed, apis, first, pinned)
         ranked, lexical = Ranking.of(view, *first.lexical(analysed, pinned)), analysed.lexical
         return Plain("lexical", ranked, lexical.normalised(lexical.scores[ranked.ids]))
 
