@@ -1,7 +1,18 @@
 """The bundled model."""
 
+import numpy as np
+import pytest
+
 from findfn.encoder.encoder import Encoder
-from findfn.encoder.folder import BUNDLED, BUNDLED_MATCHER, BUNDLED_RERANKERS, ModelFolder
+from findfn.encoder.folder import (
+    BUNDLED,
+    BUNDLED_MATCHER,
+    BUNDLED_RERANKERS,
+    TEXT_GRAPH,
+    ModelFolder,
+    optimised_name,
+)
+from findfn.encoder.runtime import open_session
 from support.training import inputs_of
 
 DIRECTIONS = """
@@ -27,6 +38,18 @@ def test_word_order_counts():
             right += forwards[0] > forwards[1] and backwards[1] > backwards[0]
         print(f"{phrasing}: {right} of 20 pairs right in both directions")
         assert right >= 16
+
+
+@pytest.mark.parametrize("path", BUNDLED_RERANKERS, ids=lambda path: path.name)
+def test_an_optimised_graph_gives_the_vectors_of_its_source(path):
+    # After findfn, which switches off its telemetry.
+    import onnxruntime
+
+    folder, inputs = ModelFolder(path), {"ids": np.arange(1000, 1040)[None]}
+    assert folder.has(optimised_name(TEXT_GRAPH))
+    source = onnxruntime.InferenceSession(path / TEXT_GRAPH, providers=["CPUExecutionProvider"])
+    (vector,) = open_session(folder, TEXT_GRAPH).run(None, inputs)
+    np.testing.assert_allclose(vector, source.run(None, inputs)[0], atol=0.01)
 
 
 def test_the_bundled_weights_stay_within_their_sizes():

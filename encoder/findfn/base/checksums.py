@@ -3,7 +3,13 @@
 import hashlib
 from pathlib import Path
 
+_PIECE_BYTES = 4 << 20
+
 
 def sha256_of(path: Path) -> str:
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+        # A thread waits for the GIL after each piece, so they are large.
+        digest = hashlib.sha256()
+        while piece := file.read(_PIECE_BYTES):
+            digest.update(piece)
+        return digest.hexdigest()

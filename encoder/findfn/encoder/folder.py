@@ -8,6 +8,7 @@ from pathlib import Path
 
 from findfn.base.checksums import sha256_of
 from findfn.base.errors import FindfnError
+from findfn.base.system import file_stamp
 
 BUNDLED = Path(__file__).parent / "model"
 BUNDLED_RERANKERS = [
@@ -36,6 +37,7 @@ class ModelError(FindfnError):
 class ModelFolder:
     def __init__(self, path: Path = BUNDLED) -> None:
         self.path = path
+        self._checked: set[tuple[object, ...]] = set()
         with self._reading(CONFIG) as file:
             config_bytes = file.read_bytes()
         self.fingerprint = hashlib.sha256(config_bytes).hexdigest()
@@ -58,8 +60,10 @@ class ModelFolder:
     def checked(self, name: str) -> Path:
         """The path of a file that matches its checksum."""
         with self._reading(name) as file:
-            if sha256_of(file) != self._checksums.get(name):
+            stamp = name, *file_stamp(str(file), follow_links=True)
+            if stamp not in self._checked and sha256_of(file) != self._checksums.get(name):
                 raise ModelError(self.path, f"{name} is damaged")
+        self._checked.add(stamp)
         return file
 
     def verify(self) -> None:
@@ -72,6 +76,11 @@ class ModelFolder:
             yield self.path / name
         except OSError as error:
             raise ModelError(self.path, f"{name}: {error.strerror}") from None
+
+
+def optimised_name(graph: str) -> str:
+    """Of the copy that onnxruntime has optimised already, which a folder need not have."""
+    return graph.replace(".onnx", ".optimised.onnx")
 
 
 def require_empty(folder: Path) -> None:

@@ -7,8 +7,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self, TypeGuard
 
-from pathspec import GitIgnoreSpec
-
 from findfn.base.errors import FindfnError
 from findfn.base.paths import is_whole_disk, real_path
 from findfn.base.pool import default_size
@@ -90,6 +88,9 @@ def _is_text_list(value: object) -> TypeGuard[list[str]]:
 def _is_glob_list(value: object) -> bool:
     if not _is_text_list(value):
         return False
+    # Imported here to keep it out of start-up.
+    from pathspec import GitIgnoreSpec
+
     try:
         GitIgnoreSpec.from_lines(value)
     except (ValueError, re.error):

@@ -22,6 +22,7 @@ from findfn.training.data.pairs import Pair
 from findfn.training.graphs import write_graph
 from findfn.training.matcher.network import MatcherNetwork
 from findfn.training.one_pass import run_pass
+from findfn.training.optimising import write_optimised
 
 _BATCH = 128
 _QUESTION_REPEATS = 3
@@ -88,6 +89,7 @@ def train_matcher(corpus: Path, run: Path, folder: Path) -> None:
     example = words[None], torch.tensor([[2, 1, 2, 2, 1]]), words, torch.ones(2 * FIELDS, 5)
     inputs = dict(zip(INPUTS, example, strict=True))
     write_graph(learner.network, inputs, folder / files.TEXT_GRAPH, OUTPUTS)
+    write_optimised(folder / files.TEXT_GRAPH)
     (folder / files.CARD).write_text(matcher_card(sum(map(len, batches))), "utf-8")
     files.write_config(folder, "matcher", encoder.folder.dimension)
 

@@ -17,6 +17,7 @@ from findfn.training.data.neighbours import alike_together
 from findfn.training.data.pairs import Pair
 from findfn.training.machine import best_device, low_precision
 from findfn.training.one_pass import run_pass
+from findfn.training.optimising import write_optimised
 from findfn.training.reranker.bert import Bert
 
 _BATCH = 64
@@ -44,6 +45,7 @@ def train_reranker(corpus: Path, run: Path, folder: Path, start_from: str) -> No
     (folder / files.VOCABULARY).write_bytes("\n".join(bert.vocabulary).encode())
     (folder / files.COMMON_WORDS).write_bytes("\n".join(common_words).encode())
     bert.export(folder / files.TEXT_GRAPH)
+    write_optimised(folder / files.TEXT_GRAPH)
     (folder / files.CARD).write_text(reranker_card(start_from, sum(map(len, batches))), "utf-8")
     files.write_config(folder, "reranker", bert.dimension)
 

@@ -5,12 +5,14 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
-
-from pathspec import GitIgnoreSpec
+from typing import TYPE_CHECKING
 
 from findfn.base.errors import FindfnError
 from findfn.base.paths import folded, ignores_case, real_path
 from findfn.index.files.walk import is_within
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
 
 # Each one multiplies the work of matching.
 _MAX_WILDCARDS = 6
@@ -65,7 +67,10 @@ def _alternatives(glob: str) -> tuple[str, ...]:
 
 
 @lru_cache(16)
-def _spec(lines: tuple[str, ...]) -> GitIgnoreSpec:
+def _spec(lines: tuple[str, ...]) -> "GitIgnoreSpec":
+    # Imported here to keep it out of start-up.
+    from pathspec import GitIgnoreSpec
+
     try:
         return GitIgnoreSpec.from_lines(re.sub("^[#!]", r"\\\g<0>", line) for line in lines)
     except (ValueError, re.error) as error:
