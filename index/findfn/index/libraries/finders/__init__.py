@@ -4,12 +4,12 @@ import logging
 from collections.abc import Sequence
 from pathlib import Path
 
-from findfn.index.libraries.finders import python
+from findfn.index.libraries.finders import cargo, composer, gems, go, java, npm, python
 from findfn.index.libraries.finders.disk import real
 from findfn.index.libraries.finders.project import Project
 from findfn.index.library import Library
 
-_FINDERS = (python,)
+_FINDERS = (python, npm, go, cargo, composer, gems, java)
 _STANDARD = {("python", "python"), ("go", "std"), ("cargo", "std"), ("gem", "ruby"), ("jdk", "jdk")}
 
 _log = logging.getLogger(__name__)

@@ -115,6 +115,12 @@ def real(path: Place) -> Path:
     return Path(path)
 
 
+def real_below(folder: Path, path: str) -> Path:
+    """For a `folder` that is real already, and a path that seldom holds a link. It is quicker."""
+    place = folder / path
+    return real(place) if ".." in path or os.path.islink(place) else place
+
+
 def home() -> Path:
     return Path(os.path.expanduser("~"))
 
