@@ -9,7 +9,7 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from findfn.encoder import folder as files
-from findfn.encoder.embedder import Embedder, UnitText, dot_products
+from findfn.encoder.embedder import Embedder, UnitText
 from findfn.encoder.folder import ModelFolder
 from findfn.encoder.passages import Passages, UnitWords
 from findfn.encoder.runtime import open_session
@@ -52,12 +52,12 @@ class Reranker(Embedder):
         return self._vector(_packed(self.passages.query(text)))
 
     def expect(self, query: str) -> None:
-        """Embed a query in the background, ahead of `cosines`."""
+        """Embed a query in the background, ahead of `embed_query`."""
         self._threads.submit(self._vector, _packed(self.passages.query(query)))
 
-    def cosines(self, query: str, units: Iterable[UnitWords]) -> NDArray[np.float32]:
-        vectors = self.embed_code([_packed(self.passages.unit(*unit)) for unit in units])
-        return dot_products(vectors, self.embed_query(query))
+    def embed_units(self, units: Iterable[UnitWords], side_by_side: bool) -> NDArray[np.float32]:
+        inputs = [_packed(self.passages.unit(*unit)) for unit in units]
+        return self.embed_code(inputs) if side_by_side else np.array(list(map(self._embed, inputs)))
 
     def _embed(self, passage: bytes) -> NDArray[np.float32]:
         # One at a time: int8 scales are set by the whole batch, so company would change a vector.

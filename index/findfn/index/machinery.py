@@ -23,6 +23,8 @@ from findfn.index.indexing.indexer import Indexer
 from findfn.index.indexing.own_code import OwnCode
 from findfn.index.indexing.scanner import Scanner
 from findfn.index.model import Model
+from findfn.index.reranking.ahead import Ahead
+from findfn.index.reranking.stored import StoredVectors
 from findfn.index.search.ranking import Ranker
 from findfn.index.search.searcher import Searcher
 from findfn.index.search.warming import warm_up
@@ -39,6 +41,7 @@ if TYPE_CHECKING:
     from findfn.index.libraries.libraries import Libraries
 
 _log = logging.getLogger(__name__)
+_QUIET_SECONDS = 5
 # Kept for the next workspace, which opens whenever a setting or a folder changes.
 _last_model: dict[tuple[Path, str], Model] = {}
 
@@ -77,8 +80,10 @@ class Machinery:
         usual = Origin.PRODUCT
         for root, top in tops.items():
             usual |= origin_of_path((root / "any").relative_to(top).as_posix())
-        name = f"graph-{xxh3_64_hexdigest(os.fsencode(os.pathsep.join(sorted(map(str, roots)))))}"
-        file = stores[0].folder / name if stores else None
+        name = xxh3_64_hexdigest(os.fsencode(os.pathsep.join(sorted(map(str, roots)))))
+        self._stored = StoredVectors([store.folder for store in stores], name)
+        self.ahead = Ahead(self._stored, usual, model.words.tokenizer)
+        file = stores[0].folder / f"graph-{name}" if stores else None
         threads = 1 if in_background else settings.workers
         self.graph = graph = Graph(catalog, folder.dimension, file, usual, threads)
         self._roots, self._settings, self._inbox, self._recipe = roots, settings, inbox, recipe
@@ -111,8 +116,28 @@ class Machinery:
             self._searchers[scope] = Searcher(names, self._ranker, corpus, self._inbox.searching)
         return self._searchers[scope]
 
+    def embed_ahead_at_idle(self) -> None:
+        """Until the inbox closes, with one worker that gives way to other programs."""
+        inbox, seen = self._inbox, 0
+        while seen := inbox.wait_for_rest(after=seen):
+            if self.ahead.pending is None:
+                self.ahead.plan(self.catalog.view())
+            if inbox.stays_quiet(_QUIET_SECONDS):
+                for _ in self.ahead.steps(self.catalog.view, partial(Pool, 1, is_polite=True)):
+                    inbox.wait_for_searches()
+                    if not inbox.wait_for_rest():
+                        return
+
     def _ranker(self, view: View) -> Ranker:
-        return Ranker(view, self.graph, self._model, self._usual, self._text_of, self._documented)
+        return Ranker(
+            view,
+            self.graph,
+            self._model,
+            self._stored,
+            self._usual,
+            self._text_of,
+            self._documented,
+        )
 
     def _text_of(self, entry: IndexedFile) -> str:
         if entry.library:

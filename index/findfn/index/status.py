@@ -59,6 +59,7 @@ class Status:
     units: int = 0
     embedded: int = 0
     graph_pending: int = 0
+    idle_pending: int = 0
     files_pending: int = 0
     # The reason for each skipped file.
     skipped: dict[str, str] = field(default_factory=dict)
@@ -94,6 +95,7 @@ class Status:
             "units": self.units,
             "embedded": self.embedded,
             "graphPending": self.graph_pending,
+            "idlePending": self.idle_pending,
             "filesPending": self.files_pending,
             "skipped": dict(Counter(self.skipped.values())),
             **({"workspaceState": self.state} if self.libraries else {}),

@@ -4,7 +4,7 @@ import logging
 import os
 import threading
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Self
@@ -12,6 +12,7 @@ from typing import Self
 import numpy as np
 
 from findfn.base.errors import FindfnError
+from findfn.base.pool import Pool
 from findfn.encoder.folder import BUNDLED, ModelError
 from findfn.index.excerpts import Excerpts
 from findfn.index.files.explain import why_empty, why_left_out
@@ -105,6 +106,12 @@ class Workspace:
         libraries.ask()
         return libraries.wait_until_ready(seconds)
 
+    def embed_ahead(self) -> Iterator[int]:
+        """Make now the rerankers' vectors that a server makes at idle. Gives how many are left."""
+        parts = self._machinery()
+        for _ in parts.ahead.steps(parts.catalog.view, partial(Pool, self.settings.workers)):
+            yield parts.ahead.pending or 0
+
     def reread(self) -> None:
         """Read every file again, trusting no stamp."""
         files = self._parts.catalog.files() if self._parts else []
@@ -129,6 +136,11 @@ class Workspace:
             view = parts.catalog.view()
             status.methods = int(np.count_nonzero(view.alive & (view.kind == Kind.METHOD)))
             status.units, status.graph_pending = view.units, parts.graph.pending(view)
+            ahead = parts.ahead.pending
+            is_planned = ahead is not None or not (self._watch and self._fill_graph)
+            status.idle_pending = status.graph_pending + (
+                (ahead or 0) if is_planned else view.units
+            )
             status.files_pending = len(parts.indexer.unfinished)
             if state == "ready" and not any(map(_is_worth_searching, view.files())):
                 status.message = self._why_empty(status, parts.indexer.scans)
@@ -219,6 +231,9 @@ class Workspace:
                 self.roots, self.settings, self.inbox, watcher, self._watch, self._fill_graph
             )
             self._opened.set()
+            if self._watch and self._fill_graph:
+                work = self._parts.embed_ahead_at_idle
+                threading.Thread(target=work, name="findfn-ahead", daemon=True).start()
             self._parts.indexer.run()
         except FindfnError as error:
             if isinstance(error, ModelError) and error.args[0] == self.settings.model != BUNDLED:

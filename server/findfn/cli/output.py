@@ -1,7 +1,8 @@
 """Results as plain lines, and progress."""
 
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from findfn.base.logs import printable
@@ -39,23 +40,37 @@ def wait_for_libraries(workspace: Workspace) -> None:
     _wait(workspace.wait_for_libraries, progress)
 
 
+def embed_ahead(workspace: Workspace) -> None:
+    steps = workspace.embed_ahead()
+    if total := next(steps, 0):
+        with _bar() as show:
+            for left in steps:
+                show("Making searches faster (safe to stop)", max(0, total - left), left)
+
+
 def _wait(
     has_ended: Callable[[float | None], bool], progress: Callable[[], tuple[str, int, int]]
 ) -> None:
-    """`progress` gives a label, how much is done and how much is left."""
-    if has_ended(_QUIET_SECONDS if sys.stderr.isatty() else None):
-        return
+    if not has_ended(_QUIET_SECONDS if sys.stderr.isatty() else None):
+        with _bar() as show:
+            while not has_ended(0.1):
+                show(*progress())
+
+
+@contextmanager
+def _bar() -> Iterator[Callable[[str, int, int], None]]:
+    """Gives a function that takes a label, how much is done and how much is left."""
     from rich.console import Console
     from rich.markup import escape
     from rich.progress import Progress
 
     # The log passes through this console while the bar shows, and a path must stay in one piece.
-    with Progress(console=Console(stderr=True, soft_wrap=True), transient=True) as bar:
+    console = Console(stderr=True, soft_wrap=True)
+    with Progress(console=console, transient=True, disable=not sys.stderr.isatty()) as bar:
         task = bar.add_task("Indexing", total=None)
-        while not has_ended(0.1):
-            label, done, left = progress()
-            label = escape(printable(label))
-            bar.update(task, description=label, completed=done, total=done + left or None)
+        yield lambda label, done, left: bar.update(
+            task, description=escape(printable(label)), completed=done, total=done + left or None
+        )
 
 
 def print_hits(hits: Sequence[Hit], excerpts: Excerpts | None) -> None:

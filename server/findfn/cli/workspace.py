@@ -77,7 +77,7 @@ def _print(hits: list[Hit], args: Namespace, excerpts: Excerpts) -> None:
 
 
 def index(args: Namespace) -> None:
-    _report(args, list_skipped=False)
+    _report(args, list_skipped=False, embeds_ahead=True)
 
 
 def status(args: Namespace) -> None:
@@ -97,13 +97,15 @@ def status(args: Namespace) -> None:
                 output.print_path_status(output.short_path(path), state)
 
 
-def _report(args: Namespace, list_skipped: bool) -> None:
+def _report(args: Namespace, list_skipped: bool, embeds_ahead: bool = False) -> None:
     wants_libraries = Query.parse({"query": "", "scope": args.scope}).wants_libraries
     with open_workspace(args, fill_graph=True) as workspace:
         if wants_libraries:
             output.wait_for(workspace)
             output.wait_for_libraries(workspace)
         output.wait_for(workspace, with_graph=True)
+        if embeds_ahead:
+            output.embed_ahead(workspace)
         state = workspace.status()
     skipped = {output.short_path(file): why for file, why in sorted(state.skipped.items())}
     if args.json:

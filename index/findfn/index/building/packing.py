@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, islice, pairwise
 
 import numpy as np
+from xxhash import xxh3_64_intdigest
 
 from findfn.index.building.features import Features
 from findfn.index.storage.contents import MEMBER, UNITS_IN_A_CHUNK, Details, pack_chunks
@@ -28,7 +29,7 @@ def pack_segment(
     terms, counts, lengths = features.terms()
     texts = features.texts()
     text = texts.values.tobytes()
-    each_text = (text[start:end] for start, end in pairwise((2 * texts.bounds).tolist()))
+    each_text = [text[start:end] for start, end in pairwise((2 * texts.bounds).tolist())]
     rest = zip(map(_details, units), each_text, strict=True)
 
     versions, starts, ends = [], list[int](), list[int]()
@@ -45,6 +46,7 @@ def pack_segment(
     origins = np.repeat([int(file.origin) for _, file in files], [v.units for v in versions])
     origins[[unit.is_test for unit in units]] |= Origin.TEST.value
     copy_keys = (unit.name.encode() + unit.code.translate(None, _WHITE_SPACE) for unit in units)
+    names = (version.path.rpartition("/")[2] for version in versions for _ in range(version.units))
     columns = Columns(
         kind=np.array([unit.kind for unit in units], np.uint8),
         origin=origins.astype(np.uint8),
@@ -52,12 +54,18 @@ def pack_segment(
         length=lengths.astype(np.float32),
         call_term=np.array([call_term(unit.name) for unit in units], np.uint32),
         copy_key=np.fromiter(map(zlib.crc32, copy_keys), np.uint32),
+        passage_key=np.fromiter(map(_passage_key, names, units, each_text), np.int64),
         chunk_start=np.array(starts, np.uint32),
         chunk_end=np.array(ends, np.uint32),
     )
     postings = Postings.build(terms.values, terms.owners, counts)
     packed = np.frombuffer(b"".join(contents), np.uint8)
     return Segment.of(base, versions, columns, vectors, postings, packed)
+
+
+def _passage_key(file_name: str, unit: Unit, text: bytes) -> int:
+    head = f"{file_name}\0{unit.container}\0{unit.name}\0{unit.summary}\0"
+    return xxh3_64_intdigest(head.encode(errors="replace") + text) >> 1
 
 
 def _details(unit: Unit) -> Details:

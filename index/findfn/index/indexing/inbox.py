@@ -36,6 +36,8 @@ class Inbox:
         self.is_scanned = False
         self.searching = threading.Lock()
         self._graph_is_full = False
+        # How many times the indexer has run out of work.
+        self._rests, self._has_worked = 0, True
         self._woken = self._was_searched = False
 
     @property
@@ -96,6 +98,18 @@ class Inbox:
                 lambda: not self.is_busy and (self._graph_is_full or not with_graph), seconds
             )
 
+    def wait_for_rest(self, after: int = 0) -> int:
+        """Until the indexer is out of work, and not still from rest `after`. 0 once it has closed."""
+        with self._condition:
+            self._wait_for(lambda: self._graph_is_full and self._rests > after, None)
+            return 0 if self.closed else self._rests
+
+    def stays_quiet(self, seconds: float) -> bool:
+        """Whether the indexer finds nothing to do for this long."""
+        with self._condition:
+            rests = self._rests
+            return not self._wait_for(lambda: self._rests != rests, seconds)
+
     def wake(self) -> None:
         with self._condition:
             self._woken = True
@@ -146,6 +160,8 @@ class Inbox:
     def publish(self, is_busy: bool, awaited: Collection[str], graph_is_full: bool = False) -> None:
         """The `awaited` files have not been read since they were announced."""
         with self._condition:
+            self._rests += graph_is_full and self._has_worked
+            self._has_worked = is_busy or (self._has_worked and not graph_is_full)
             self._busy, self._graph_is_full = is_busy, graph_is_full
             self._urgent = {
                 file

@@ -97,8 +97,7 @@ class Libraries:
         self._is_closed = True
 
     def view(self) -> View:
-        view = self._view
-        if all(segment.source and segment.source.is_intact for segment in view.segments):
+        if (view := self._view).is_intact:
             return view
         with self._condition:
             self._is_awaited = not self._is_running

@@ -6,6 +6,7 @@ import numpy as np
 
 from findfn.index.model import Model
 from findfn.index.query import Query
+from findfn.index.reranking.stored import StoredVectors
 from findfn.index.search.analysis import AnalysedQuery
 from findfn.index.search.candidates import FirstStage
 from findfn.index.search.order import Ranking
@@ -32,12 +33,13 @@ class Ranker:
         view: View,
         graph: Graph,
         model: Model,
+        stored: StoredVectors,
         usual: Origin,
         source: Source,
         documented: Callable[[], View],
     ) -> None:
         """The `usual` origins count as product code. `documented` adds the indexed libraries."""
-        self._view, self._graph, self._model = view, graph, model
+        self._view, self._graph, self._model, self._stored = view, graph, model, stored
         self._usual, self._source, self._documented = usual | Origin.LIBRARY, source, documented
 
     def rank(self, query: Query, allowed: Mask, watch: Stopwatch) -> Ranking:
@@ -71,7 +73,7 @@ class Ranker:
         """None if the first stage finds nothing."""
         wanted = self._wanted(query.asks_for, query.asks_only_for)
         first = FirstStage(self._view, self._graph, allowed, wanted)
-        shortlister = Shortlister(self._view, self._model, first, wanted, watch)
+        shortlister = Shortlister(self._view, self._model, self._stored, first, wanted, watch)
         if not query.is_long:
             return shortlister.of_description(query.subject, pinned)
         report = Report(query.text, self._view, wanted & allowed)

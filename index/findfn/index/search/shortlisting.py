@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from findfn.encoder.passages import UnitWords
 from findfn.encoder.reranker import bundled_rerankers
 from findfn.index.model import Model
+from findfn.index.reranking.cosines import reranker_cosines
+from findfn.index.reranking.stored import StoredVectors
 from findfn.index.search.analysis import AnalysedQuery
 from findfn.index.search.candidates import Candidates, FirstStage
 from findfn.index.search.evidence.gather import gather
@@ -20,7 +21,7 @@ from findfn.index.search.scoring.scorer import flattened, with_gaps
 from findfn.index.search.scoring.shortlist import Shortlist
 from findfn.index.search.stopwatch import Stopwatch
 from findfn.index.search.visibility import is_public
-from findfn.index.storage.text import body_words
+from findfn.index.storage.vectors import Floats
 from findfn.index.storage.view import Ids, Mask, View
 
 SHORTLIST = 80
@@ -51,10 +52,16 @@ class Shortlisted(NamedTuple):
 
 class Shortlister:
     def __init__(
-        self, view: View, model: Model, first: FirstStage, wanted: Mask, watch: Stopwatch
+        self,
+        view: View,
+        model: Model,
+        stored: StoredVectors,
+        first: FirstStage,
+        wanted: Mask,
+        watch: Stopwatch,
     ) -> None:
         self._view, self._model, self._first = view, model, first
-        self._wanted, self._watch = wanted, watch
+        self._stored, self._wanted, self._watch = stored, wanted, watch
 
     def of_description(self, text: str, pinned: Ids) -> Shortlisted | None:
         analysed = self._analysed(text)
@@ -116,10 +123,10 @@ class Shortlister:
         ids, words = candidates.ids, self._model.words
         matches = Matches(analysed, candidates.texts, words)
 
-        def words_of(place: int) -> UnitWords:
-            unit, path = candidates.details[place], candidates.files[place].version.path
-            body = body_words(candidates.texts[place], words.tokenizer)
-            return path, unit.container, unit.name, unit.summary, body
+        def cosines(places: Ids) -> list[Floats]:
+            return reranker_cosines(
+                self._view, self._stored, words.tokenizer, analysed.text, ids[places]
+            )
 
         evidence = gather(self._view, analysed, candidates, matches)
         # Not by id, which would let the order of indexing show in the rounding of scores.
@@ -137,4 +144,4 @@ class Shortlister:
         )
         self._watch.lap("evidence")
         head = Ranking(ids, candidates.scores, best_lines)
-        return head, Shortlist(analysed.text, evidence, *facts, words_of, is_private)
+        return head, Shortlist(analysed.text, evidence, *facts, cosines, is_private)

@@ -42,6 +42,8 @@ class Columns(NamedTuple):
     # The term that its callers hold, and a hash that its copies share.
     call_term: NDArray[np.uint32]
     copy_key: NDArray[np.uint32]
+    # A hash of all that the rerankers read of it.
+    passage_key: NDArray[np.int64]
     # Where its chunk lies in its file's contents.
     chunk_start: NDArray[np.uint32]
     chunk_end: NDArray[np.uint32]
@@ -84,7 +86,7 @@ class Segment:
         """For files that were skipped, or for vectors that belong to no file any more."""
         nothing = np.empty(0, np.uint8)
         terms = Postings.build(nothing, nothing, nothing)
-        types = ("u1", "u1", "?", "f4", "u4", "u4", "u4", "u4")
+        types = ("u1", "u1", "?", "f4", "u4", "u4", "i8", "u4", "u4")
         return cls.of(
             base, versions, Columns(*(np.empty(0, each) for each in types)), vectors, terms, nothing
         )

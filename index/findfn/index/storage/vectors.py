@@ -22,7 +22,7 @@ class Vectors(NamedTuple):
     @classmethod
     def of(cls, keys: Keys, floats: Floats) -> Self:
         floats = np.nan_to_num(floats)
-        values = _quantise(floats)
+        values = quantise(floats)
         scales = 1 / np.linalg.norm(values, axis=1).clip(min=1)
         # Rounded, so that the norm of a unit vector is exactly 1.
         return cls(keys, values.astype(np.int8), scales, np.linalg.norm(floats, axis=1).round(4))
@@ -36,7 +36,7 @@ class Vectors(NamedTuple):
         return floats
 
     def cosines(self, query: Floats) -> Floats:
-        direction = _quantise(query)
+        direction = quantise(query)
         if not len(self.values):
             return np.zeros(0, np.float32)
         # In whole numbers, so a vector scores the same in any company. Not with `out=`, for which
@@ -56,7 +56,7 @@ class Vectors(NamedTuple):
         return scores
 
 
-def _quantise(vectors: Floats) -> Floats:
+def quantise(vectors: Floats) -> Floats:
     """Whole numbers that fit in int8, in the direction of each vector."""
     peaks = np.abs(vectors).max(axis=-1, keepdims=True, initial=1e-9)
     values: Floats = np.rint(vectors * (127 / peaks))

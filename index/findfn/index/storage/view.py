@@ -58,6 +58,11 @@ class View:
         self.units = int(np.count_nonzero(self.alive))
         self.average_length = max(1.0, sum(part.words for part in parts) / max(1, self.units))
 
+    @property
+    def is_intact(self) -> bool:
+        """Whether no segment's file was damaged since it was opened."""
+        return all(each.source.is_intact for each in self.segments if each.source)
+
     @cached_property
     def origin(self) -> NDArray[np.uint8]:
         return np.concatenate([np.empty(0, np.uint8), *(part.origin for part in self.parts)])

@@ -5,7 +5,6 @@ from functools import cached_property
 
 import numpy as np
 
-from findfn.encoder.reranker import bundled_rerankers
 from findfn.index.search.scoring import spreading
 from findfn.index.search.scoring.guesser import Guesser
 from findfn.index.search.scoring.scorer import Evidence, Scorer, chance, log_shares, with_gaps
@@ -84,7 +83,7 @@ class Verdict:
 
     @cached_property
     def finalists(self) -> Ids:
-        """The best, less those that have no hope: reading a finalist takes most of a search's time."""
+        """The best, less those that have no hope: a finalist without stored vectors is slow to read."""
         scores = self.first_scores - self.shortlist.penalties
         top = (-scores).argsort(stable=True)[:FINALISTS]
         return top[: max(_FEWEST_FINALISTS, np.count_nonzero(scores > scores.max() - _HOPELESS))]
@@ -92,10 +91,7 @@ class Verdict:
     @cached_property
     def cosines(self) -> list[Floats]:
         """Each reranker's, of the finalists."""
-        if self.cascade.guesser is None:
-            return []
-        units = list(map(self.shortlist.words, self.finalists.tolist()))
-        return [each.cosines(self.shortlist.text, units) for each in bundled_rerankers()]
+        return [] if self.cascade.guesser is None else self.shortlist.cosines(self.finalists)
 
     @property
     def finalist_evidence(self) -> Evidence:

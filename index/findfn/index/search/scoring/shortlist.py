@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from findfn.encoder.passages import UnitWords
 from findfn.index.search.scoring.scorer import Evidence
 from findfn.index.storage.vectors import Floats
 from findfn.index.storage.view import Ids, Mask
@@ -29,8 +28,8 @@ class Shortlist(NamedTuple):
     is_wanted: Mask
     # A number that the units of a file share.
     files: Ids
-    # What the rerankers read of a candidate.
-    words: Callable[[int], UnitWords]
+    # Each reranker's, of the candidates at some places.
+    cosines: Callable[[Ids], list[Floats]]
     # Whether it is a library's, and not for the library's users.
     is_private: Mask
 
