@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from findfn.parsing.snippets.flow_names import Names
 from findfn.parsing.snippets.flow_rules import RULES, Binding, Branch, FlowRules, Loop
 from findfn.parsing.snippets.snippet import Snippet
 
@@ -20,8 +21,6 @@ State = dict[str, frozenset[int]]
 _MAX_DEPTH = 120
 # Each level doubles the work, so deeper loops are walked once.
 _MAX_LOOP_DEPTH = 5
-# Edges can number the square of the names and literals, and a model reads only the first few hundred.
-_MAX_VALUES = 1_000
 
 
 class _Part(NamedTuple):
@@ -39,7 +38,7 @@ def data_flow(snippet: Snippet) -> dict[int, list[int]]:
         return {}
     walker = _Walker(snippet, RULES[snippet.language])
     walker.walk(snippet.root)
-    edges = {token: sources - {token} for token, sources in walker.edges.items()}
+    edges = walker.edges
     nodes = {token for token, sources in edges.items() if sources}.union(*edges.values())
     return {token: sorted(edges.get(token, ())) for token in sorted(nodes)}
 
@@ -53,16 +52,11 @@ class _Walker:
         self._lists, self._transparent = rules.lists.split(), rules.transparent.split()
         self._optional, self._body_last = rules.optional.split(), rules.body_last.split()
         self._parameters = rules.parameters.split()
-        leaves, texts, names = snippet.leaves, snippet.tokens, rules.names.split()
-        self._values = [token for token, leaf in enumerate(leaves) if leaf.is_named][:_MAX_VALUES]
-        self._starts = [leaves[token].start_byte for token in self._values]
-        self._leaves = {leaf.id for leaf in leaves}
-        marks = {"$": "$", **dict.fromkeys(rules.dots.split(), ".")}
-        self._names = {
-            token: marks.get(texts[token - 1] if token else "", "") + texts[token]
-            for token in self._values
-            if leaves[token].type in names
-        }
+        self._members, self._elements = rules.members.split(), rules.elements.split()
+        self._names = Names(snippet, rules)
+        self._starts = [snippet.leaves[token].start_byte for token in self._names.values]
+        self._leaves = {leaf.id for leaf in snippet.leaves}
+        self._first_uses: set[int] = set()
 
     def walk(self, *nodes: Node) -> None:
         self._depth += 1
@@ -96,9 +90,17 @@ class _Walker:
 
     def _read(self, node: Node) -> None:
         for token in self._values_in([node]):
-            if name := self._names.get(token):
-                # A name that was never set, such as a global's, starts at its first use.
-                self.edges[token] |= self._state.setdefault(name, frozenset([token]))
+            if name := self._names.spelled.get(token):
+                self._link(token, name)
+                if name not in self._state and token in self._names.plain:
+                    self._state[name] = frozenset([token])
+                    self._first_uses.add(token)
+            for name in self._names.interpolated.get(token, ()):
+                self._link(token, name)
+
+    def _link(self, token: int, name: str) -> None:
+        """A loop's second round meets the token itself, which is no news."""
+        self.edges[token] |= self._state.get(name, frozenset()) - {token}
 
     def _bind(self, node: Node, rule: Binding, outer: Sequence[int] = ()) -> None:
         """`outer` is what a pattern around a default value takes apart."""
@@ -107,33 +109,48 @@ class _Walker:
         if not targets:
             self.walk(*node.named_children)
             return
-        self.walk(*values)
+        self.walk(*_rest(parts, rule.target, rule.value), *values)
         operator = node.child_by_field_name("operator")
-        updates = rule.updates or (operator is not None and operator.type != "=")
+        updates = rule.is_step or (operator is not None and operator.type != "=")
         for index, target in enumerate(targets):
             own = [values[index]] if len(values) == len(targets) else values
-            self._write(target, [*outer, *self._values_in(own)], updates)
+            sources = self._values_in([target] if rule.is_step else own)
+            self._write(target, [*outer, *sources], updates)
 
     def _write(self, target: Node, sources: Sequence[int], updates: bool = False) -> None:
         children, rule = _code_children(target), self._rules.nodes.get(target.type)
         self._depth += 1
         if target.id in self._leaves or not children or self._depth > _MAX_DEPTH:
             for token in self._values_in([target]):
-                if name := self._names.get(token):
-                    self.edges[token].update(sources, self._state.get(name, ()) if updates else ())
+                if name := self._names.spelled.get(token):
+                    self.edges[token].update(sources)
+                    if updates:
+                        self._link(token, name)
                     self._state[name] = frozenset([token])
         elif isinstance(rule, Binding):
             self._bind(target, rule, sources)
-        elif target.type in self._rules.members.split():
-            self.walk(*children[:-1])
+        elif target.type in self._members:
+            for owner in children[:-1]:
+                self._change(owner, sources)
             self._write(children[-1], sources, updates)
-        elif target.type in self._rules.elements.split():
+        elif target.type in self._elements:
             self.walk(*children[1:])
-            self._write(children[0], sources, updates=True)
+            self._change(children[0], sources)
         else:
             for child in children:
                 self._write(child, sources, updates)
         self._depth -= 1
+
+    def _change(self, owner: Node, sources: Sequence[int]) -> None:
+        """What holds a member or an element that is set. A call that returns it is only read."""
+        while owner.id not in self._leaves and len(children := _code_children(owner)) == 1:
+            owner = children[0]
+        is_call = any(map(owner.child_by_field_name, ("arguments", "block")))
+        is_path = owner.type in self._members or owner.type in self._elements
+        if owner.id in self._leaves or (is_path and not is_call):
+            self._write(owner, sources, updates=True)
+        else:
+            self.walk(owner)
 
     def _branch(self, parts: list[_Part], rule: Branch) -> None:
         arms, otherwise = _pick(parts, rule.arms), _pick(parts, rule.otherwise)
@@ -144,6 +161,10 @@ class _Walker:
                 before = dict(self._state)
                 self.walk(node)
                 outcomes.append(self._state)
+                if rule.shares_first_uses:
+                    for name in self._state.keys() - before.keys():
+                        if self._state[name] <= self._first_uses:
+                            before[name] = self._state[name]
                 self._state = before
             elif node not in targets:
                 self.walk(node)
@@ -155,9 +176,9 @@ class _Walker:
             self._merge(outcome)
 
     def _loop(self, parts: list[_Part], rule: Loop) -> None:
-        named = [_pick(parts, labels) for labels in rule[:-1] if isinstance(labels, str)]
-        body, before, after, targets, values = named
-        test = [node for node, _ in parts if not any(node in nodes for nodes in named)]
+        named = rule.body, rule.before, rule.after, rule.target, rule.value
+        body, before, after, targets, values = (_pick(parts, labels) for labels in named)
+        test = _rest(parts, *named)
         self.walk(*before, *values)
         self._loop_depth += 1
         # The second round sees what the first one set.
@@ -183,7 +204,7 @@ class _Walker:
         spans = (
             (bisect_left(starts, n.start_byte), bisect_left(starts, n.end_byte)) for n in nodes
         )
-        return [token for first, last in spans for token in self._values[first:last]]
+        return [token for first, last in spans for token in self._names.values[first:last]]
 
     def _items(self, parts: list[_Part], labels: str) -> list[Node]:
         nodes = _pick(parts, labels)
@@ -208,6 +229,11 @@ class _Walker:
 
 def _pick(parts: list[_Part], labels: str) -> list[Node]:
     return [part.node for label in labels.split() for part in parts if label in part.labels]
+
+
+def _rest(parts: list[_Part], *labels: str) -> list[Node]:
+    named = set(" ".join(labels).split())
+    return [part.node for part in parts if named.isdisjoint(part.labels)]
 
 
 def _code_children(node: Node) -> list[Node]:

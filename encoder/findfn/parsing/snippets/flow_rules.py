@@ -10,8 +10,8 @@ from typing import NamedTuple
 class Binding(NamedTuple):
     target: str
     value: str = ""
-    # The target's earlier value counts too. An operator such as `+=` says so by itself.
-    updates: bool = False
+    # The target is its own value, as in `i++`.
+    is_step: bool = False
 
 
 class Branch(NamedTuple):
@@ -22,6 +22,8 @@ class Branch(NamedTuple):
     # Set before any arm runs, as in Go's `switch v := a.(type)`.
     target: str = ""
     value: str = ""
+    # A name that nothing sets starts in the first arm that uses it, and not anew in each.
+    shares_first_uses: bool = True
 
 
 class Loop(NamedTuple):
@@ -42,7 +44,7 @@ class FlowRules(NamedTuple):
     parameters: str
     # Targets and values that pair off, as in `a, b = b, a`.
     lists: str
-    # Targets whose last part is written, as in `a.b = c`.
+    # Targets whose last part is written and whose first is updated, as in `a.b = c`.
     members: str
     # Targets whose first part is updated, as in `a[b] = c`.
     elements: str
@@ -54,12 +56,19 @@ class FlowRules(NamedTuple):
     body_last: str = ""
     # A name after one of these is a member, and not the variable of the same spelling.
     dots: str = "."
+    # Strings that come from the names in them. GraphCodeBERT was trained to see into no others.
+    templates: str = ""
+    # What wraps the key in `{a: b}`, where the grammar cannot tell a field from a variable.
+    keys: str = ""
+    # Whether `this.a` is `a`, unless the method declares an `a` of its own.
+    optional_this: bool = False
 
 
 _ASSIGNMENT = Binding("left", "right")
 _DECLARATION = Binding("name", "value")
-_STEP = Binding("0", updates=True)
-_IF = Branch("consequence", "alternative")
+_STEP = Binding("0", is_step=True)
+_IF = Branch("consequence", "alternative", shares_first_uses=False)
+_TERNARY = Branch("consequence", "alternative")
 _WHILE = Loop("body")
 _DO = Loop("body condition", runs_at_least_once=True)
 
@@ -75,7 +84,7 @@ RULES = {
             **_each("named_expression default_parameter typed_default_parameter", _DECLARATION),
             "typed_parameter": Binding("0"),
             "as_pattern": Binding("alias", "0"),
-            "if_statement": Branch("consequence", "else_clause"),
+            "if_statement": Branch("consequence", "else_clause", shares_first_uses=False),
             "match_statement": Branch("case_clause"),
             "for_statement": Loop("body", after="alternative", target="left", value="right"),
             "while_statement": Loop("body", after="alternative"),
@@ -97,7 +106,8 @@ RULES = {
             "spread_parameter": Binding("variable_declarator"),
             "instanceof_expression": Binding("name", "left"),
             "update_expression": _STEP,
-            **_each("if_statement ternary_expression", _IF),
+            "if_statement": _IF,
+            "ternary_expression": _TERNARY,
             "switch_expression": Branch("switch_block_statement_group switch_rule"),
             "for_statement": Loop("body update", before="init"),
             "enhanced_for_statement": Loop("body", target="name", value="value"),
@@ -112,6 +122,7 @@ RULES = {
         optional="catch_clause lambda_expression method_declaration",
         transparent="switch_block",
         dots=". ::",
+        optional_this=True,
     ),
     "javascript": FlowRules(
         {
@@ -119,7 +130,9 @@ RULES = {
             **_each("assignment_pattern object_assignment_pattern", _ASSIGNMENT),
             "variable_declarator": _DECLARATION,
             "update_expression": _STEP,
-            **_each("if_statement ternary_expression", _IF),
+            "pair_pattern": Binding("value"),
+            "if_statement": _IF,
+            "ternary_expression": _TERNARY,
             "switch_statement": Branch("switch_case", "switch_default"),
             "for_statement": Loop("body increment", before="initializer"),
             "for_in_statement": Loop("body", target="left", value="right"),
@@ -130,11 +143,12 @@ RULES = {
         " shorthand_property_identifier_pattern private_property_identifier",
         parameters="formal_parameters",
         lists="array_pattern array",
-        members="member_expression pair_pattern",
+        members="member_expression",
         elements="subscript_expression",
         optional="catch_clause arrow_function function_expression function_declaration",
         transparent="switch_body",
         dots=". ?.",
+        templates="template_string",
     ),
     "go": FlowRules(
         {
@@ -160,6 +174,7 @@ RULES = {
         elements="index_expression",
         optional="func_literal",
         transparent="for_clause range_clause",
+        keys="literal_element",
     ),
     "php": FlowRules(
         {
@@ -193,7 +208,8 @@ RULES = {
             **_each("assignment operator_assignment", _ASSIGNMENT),
             **_each("optional_parameter keyword_parameter", _DECLARATION),
             "exception_variable": Binding("0"),
-            **_each("if elsif unless conditional", _IF),
+            **_each("if elsif unless", _IF),
+            "conditional": _TERNARY,
             **_each("if_modifier unless_modifier", Branch("body")),
             **_each("case case_match", Branch("when in_clause", "else")),
             "for": Loop("body", target="pattern", value="value"),
@@ -209,5 +225,6 @@ RULES = {
         optional="rescue",
         body_last="if_modifier unless_modifier",
         dots=". &. ::",
+        templates="heredoc_body regex",
     ),
 }
