@@ -1,8 +1,10 @@
 """Parse the command line. Each command imports what it needs, to keep start-up short."""
 
 import argparse
+import atexit
 import os
 import sys
+from contextlib import ExitStack
 from importlib import import_module
 
 from findfn.base.errors import FindfnError
@@ -19,7 +21,13 @@ def main() -> int:
 
         complete()
     with portable_output():
-        return _run(_parse(sys.argv[1:]))
+        args = _parse(sys.argv[1:])
+        status = _run(args)
+        sys.stdout.flush()
+        if args.run.startswith("workspace."):
+            # Once the threads have ended. Freeing each object would take a tenth of a search's time.
+            atexit.register(os._exit, status)
+        return status
     return 0
 
 
@@ -31,7 +39,12 @@ def _run(args: argparse.Namespace) -> int:
         set_log_level(args.log_level)
     module, function = args.run.split(".")
     try:
-        getattr(import_module(f"findfn.cli.{module}"), function)(args)
+        with ExitStack() as stack:
+            if module == "workspace":
+                from findfn.cli.opening import head_start
+
+                stack.enter_context(head_start(args))
+            getattr(import_module(f"findfn.cli.{module}"), function)(args)
     except FindfnError as error:
         print(printable(f"findfn: {error}"), file=sys.stderr)
         return 2

@@ -13,11 +13,11 @@ from pathlib import Path
 from findfn.base.errors import FindfnError
 from findfn.base.paths import below_a_root, real_path
 from findfn.cli import output
+from findfn.cli.opening import roots_and_settings
 from findfn.cli.pasted import read_pasted
 from findfn.index.excerpts import Excerpts
 from findfn.index.hit import Hit
 from findfn.index.query import Query
-from findfn.index.settings import Settings, is_too_wide
 from findfn.index.workspace import Workspace
 
 _log = logging.getLogger(__name__)
@@ -119,13 +119,7 @@ def _report(args: Namespace, list_skipped: bool, embeds_ahead: bool = False) -> 
 
 
 def open_workspace(args: Namespace, fill_graph: bool = False, watch: bool = False) -> Workspace:
-    for root in args.root or ():
-        if not os.path.isdir(root):
-            raise FindfnError(f"{root} is not a folder")
-    roots = [Path(real_path(root)) for root in args.root or ["."]]
-    if not args.root and is_too_wide(here := roots[0]):
-        raise FindfnError(f"{here} is too wide to index. Go to a project's folder, or pass --root.")
-    settings = Settings.parse({**vars(args), "maxFileSize": args.max_file_size}, Path.cwd())
+    roots, settings = roots_and_settings(args)
     # What the imports made lasts for good, and indexing makes many objects but few cycles.
     gc.freeze()
     gc.set_threshold(100_000)

@@ -9,6 +9,7 @@ from itertools import count
 from pathlib import Path
 
 from findfn.index.building.jobs import Job
+from findfn.index.files.ahead import walked_ahead
 from findfn.index.files.stamps import Stamps, stamp_at
 from findfn.index.files.walk import RULE_FILES, Listing, Tree, is_within
 from findfn.index.files.watcher import Watchlist
@@ -46,11 +47,18 @@ class Scanner:
         self._settings = {root: settings.of(root) for root in tops}
         self._max_file_size = settings.max_file_size
         self._buffer_versions = count()
+        self._listed_ahead: dict[Path, Listing] = {}
 
     @cached_property
     def _trees(self) -> dict[Path, Tree]:
         # Made at the first scan, as they wait for git.
-        return {root: Tree(root, self._tops, own.exclude) for root, own in self._settings.items()}
+        excludes = {root: own.exclude for root, own in self._settings.items()}
+        ahead = walked_ahead(excludes)
+        self._listed_ahead = {root: listing for root, (_, listing) in ahead.items()}
+        return {
+            root: ahead[root][0] if root in ahead else Tree(root, self._tops, exclude)
+            for root, exclude in excludes.items()
+        }
 
     def everything(self) -> News:
         return News(set(map(str, self._tops)), set(), {})
@@ -126,7 +134,7 @@ class Scanner:
         only = None if str(root) in dirty else {p for p in dirty if is_within(p, [str(root)])}
         if only == set():
             return Listing()
-        listing = self._trees[root].walk(
+        listing = self._listed_ahead.pop(root, None) or self._trees[root].walk(
             only, [f for f in buffers if not os.path.lexists(f)], self._pause
         )
         self.watchlist.folders |= listing.folders
