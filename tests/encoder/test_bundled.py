@@ -1,5 +1,9 @@
 """The bundled model."""
 
+import argparse
+import inspect
+import shutil
+
 import numpy as np
 import pytest
 
@@ -11,6 +15,7 @@ from findfn.encoder.folder import (
     TEXT_GRAPH,
     ModelFolder,
     optimised_name,
+    write_config,
 )
 from findfn.encoder.runtime import open_session
 from support.training import inputs_of
@@ -50,6 +55,15 @@ def test_an_optimised_graph_gives_the_vectors_of_its_source(path):
     source = onnxruntime.InferenceSession(path / TEXT_GRAPH, providers=["CPUExecutionProvider"])
     (vector,) = open_session(folder, TEXT_GRAPH).run(None, inputs)
     np.testing.assert_allclose(vector, source.run(None, inputs)[0], atol=0.01)
+
+
+def test_the_graphs_of_the_aspects_add_up_to_the_graph_of_the_whole(tmp_path):
+    older = shutil.copytree(BUNDLED, tmp_path / "model", ignore=shutil.ignore_patterns("code-*"))
+    write_config(older, "conn", 256)
+    whole, by_aspect = Encoder(ModelFolder(older)), Encoder(ModelFolder())
+    source = inspect.getsource(argparse) + "def _(): pass\n"
+    inputs = inputs_of(whole, source)
+    np.testing.assert_allclose(by_aspect.embed_code(inputs), whole.embed_code(inputs), atol=1e-6)
 
 
 def test_the_bundled_weights_stay_within_their_sizes():

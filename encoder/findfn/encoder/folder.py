@@ -83,6 +83,10 @@ def optimised_name(graph: str) -> str:
     return graph.replace(".onnx", ".optimised.onnx")
 
 
+def aspect_graph(aspect: str) -> str:
+    return f"code-{aspect}.onnx"
+
+
 def require_empty(folder: Path) -> None:
     if folder.exists() and any(folder.iterdir()):
         raise FindfnError(f"{folder} is not empty; export to a new folder")

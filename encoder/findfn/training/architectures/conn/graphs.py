@@ -50,14 +50,30 @@ class _CodeGraph(_Graph):
         return self.networks.code(_Int8Table(values, self.scales), *aspects)
 
 
+class _AspectGraph(_Graph):
+    outputs = ("vector",)
+
+    def __init__(self, networks: Networks, scales: Tensor, aspect: str) -> None:
+        super().__init__(networks, scales)
+        self.inputs = (aspect,)
+
+    def forward(self, values: Tensor, ids: Tensor) -> Tensor:
+        return self.networks.aspect(*self.inputs, _Int8Table(values, self.scales), ids)
+
+
 def write_graphs(networks: Networks, folder: Path) -> None:
     weight = networks.table.weight.detach()
     scales = weight.abs().amax(1).clamp(min=1e-9) / 127
     values = (weight / scales[:, None]).round().to(torch.int8)
     np.save(folder / files.TABLE, values.numpy())
-    for kind, name in ((_CodeGraph, files.CODE_GRAPH), (_QueryGraph, files.QUERY_GRAPH)):
-        ids = {aspect: torch.ones(2, 3, dtype=torch.int64) for aspect in kind.inputs}
-        write_graph(kind(networks, scales), {"table": values, **ids}, folder / name, kind.outputs)
+    graphs: dict[str, _CodeGraph | _QueryGraph | _AspectGraph] = {
+        files.CODE_GRAPH: _CodeGraph(networks, scales),
+        files.QUERY_GRAPH: _QueryGraph(networks, scales),
+        **{files.aspect_graph(a): _AspectGraph(networks, scales, a) for a in CodeInput._fields},
+    }
+    for name, graph in graphs.items():
+        ids = {aspect: torch.ones(2, 3, dtype=torch.int64) for aspect in graph.inputs}
+        write_graph(graph, {"table": values, **ids}, folder / name, graph.outputs)
 
 
 @torch.no_grad()

@@ -15,6 +15,7 @@ from findfn.training.architectures.layers import both_ways
 
 _LSTM_UNITS = 64
 _SUMMARY_WEIGHT = 0.5
+_GATED = ("name", "context", "api", "tokens")
 
 
 class Table(Protocol):
@@ -73,14 +74,21 @@ class SequenceReader(nn.Module):
         nn.init.zeros_(self.widen.weight)
         nn.init.zeros_(self.emphasis.weight)
 
-    def forward(self, table: Table, ids: Tensor, weights: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(
+        self, table: Table, ids: Tensor, weights: Tensor, is_padded: bool
+    ) -> tuple[Tensor, Tensor]:
         """The correction, and the words summed by role."""
         ids, weights = ids[:, : self.steps], weights[:, : self.steps].unsqueeze(2)
-        present = (ids != PADDING).unsqueeze(2)
         words = table.rows(ids)
         inputs = self.narrow(words)
-        states = both_ways(self.forwards, self.backwards, inputs, present)
-        pooled = (states + 1 * present).amax(1) - 1 * present[:, 0]
+        if is_padded:
+            present = (ids != PADDING).unsqueeze(2)
+            states = both_ways(self.forwards, self.backwards, inputs, present)
+            pooled = (states + 1 * present).amax(1) - 1 * present[:, 0]
+        else:
+            backward_states = self.backwards(inputs.flip(1))[0].flip(1)
+            states = torch.cat([self.forwards(inputs)[0], backward_states], 2)
+            pooled = states.amax(1)
         shares = torch.cat([self.emphasis(states).tanh(), self.role(states)], 2) * weights
         sums = shares.transpose(1, 2) @ words
         return self.widen(pooled.tanh()) + sums[:, 0], sums[:, 1]
@@ -90,7 +98,7 @@ class Networks(nn.Module):
     def __init__(self, size: int, dimension: int) -> None:
         super().__init__()
         self.table = FloatTable(size, dimension)
-        aspects = ("name", "context", "api", "tokens", "query")
+        aspects = (*_GATED, "query")
         self.attention = nn.ModuleDict({aspect: Attention(size) for aspect in aspects})
         self.gates = nn.Parameter(torch.tensor([0.0, -0.7, -0.7, 0.3]))
         self.readers = nn.ModuleDict(
@@ -116,22 +124,34 @@ class Networks(nn.Module):
     ) -> Tensor:
         """The CoNN. The method's own doc sentence is read as a query is, and blended in."""
         aspects = {"name": name, "context": context, "api": api, "tokens": tokens}
-        weights = {
-            aspect: self.attention[aspect](ids) * self.gates[index].exp()
-            for index, (aspect, ids) in enumerate(aspects.items())
-        }
+        weights = {aspect: self._weights(aspect, ids) for aspect, ids in aspects.items()}
         means = table.weighted_sum(
             torch.cat([*aspects.values()], 1), torch.cat([*weights.values()], 1)
         )
         name_order = self._order("name", table, name, weights["name"])
         code = _unit(means + name_order + self._order("api", table, api, weights["api"]))
-        described = _unit(table.weighted_sum(summary, self.attention["query"](summary)))
-        return _unit(code + _SUMMARY_WEIGHT * described)
+        return _unit(code + self.aspect("summary", table, summary))
 
-    def _order(self, aspect: str, table: Table, ids: Tensor, weights: Tensor) -> Tensor:
+    def aspect(self, aspect: str, table: Table, ids: Tensor) -> Tensor:
+        """One of the terms that `code` adds up. The steps that an LSTM reads hold no padding."""
+        if aspect == "summary":
+            return _SUMMARY_WEIGHT * _unit(table.weighted_sum(ids, self.attention["query"](ids)))
+        weights = self._weights(aspect, ids)
+        mean = table.weighted_sum(ids, weights)
+        if aspect not in self.readers:
+            return mean
+        return mean + self._order(aspect, table, ids, weights, is_padded=False)
+
+    def _weights(self, aspect: str, ids: Tensor) -> Tensor:
+        weights: Tensor = self.attention[aspect](ids) * self.gates[_GATED.index(aspect)].exp()
+        return weights
+
+    def _order(
+        self, aspect: str, table: Table, ids: Tensor, weights: Tensor, is_padded: bool = True
+    ) -> Tensor:
         if not self.reads_order:
             return torch.zeros(())
-        correction, by_role = self.readers[aspect](table, ids, weights)
+        correction, by_role = self.readers[aspect](table, ids, weights, is_padded)
         # Ten times as fast in onnxruntime as indexing the columns.
         result: Tensor = correction + by_role.gather(1, self.role_order.expand_as(by_role))
         return result
