@@ -16,7 +16,7 @@ UNWANTED_PENALTY = 6
 # When a method and a type or value fit a query alike, most people want the method.
 _NO_METHOD_PENALTY = 1.0
 # Someone who searches a library wants something to call.
-_PRIVATE_PENALTY = 2.5
+_PRIVATE_PENALTY = 4
 
 
 class Shortlist(NamedTuple):
