@@ -1,6 +1,7 @@
 """Finds a project's libraries by reading files and environment variables. It runs nothing."""
 
 import logging
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -18,23 +19,17 @@ _log = logging.getLogger(__name__)
 def find_libraries(roots: Sequence[Path], folders: Sequence[Path] = ()) -> list[Library]:
     """The project's direct dependencies and `folders`, then standard libraries, then the rest."""
     project = Project(roots)
-    extra = [place for place in map(real, folders) if place.is_dir()]
+    extra = filter(os.path.isdir, map(real, folders))
     found = [Library("folder", place.name, "", place, True, is_editable=True) for place in extra]
     for finder in _FINDERS:
         try:
-            for library in finder.find(project):
-                # A working copy may be the project itself, or be searched already.
-                if not (
-                    library.is_editable
-                    and (project.overlaps(library.place) or library.place in extra)
-                ):
-                    found.append(library)
-        except Exception:
+            found.extend(each for each in finder.find(project) if not project.includes(each))
+        except Exception:  # One ecosystem's surprise must not hide the others.
             _log.warning("%s stopped early", finder.__name__, exc_info=True)
     unique: dict[object, Library] = {}
-    for library in sorted(found, key=_rank):
+    for library in sorted(found, key=lambda each: not each.is_direct):
         unique.setdefault(library.place if library.is_editable else library[:3], library)
-    return list(unique.values())
+    return sorted(unique.values(), key=_rank)
 
 
 def _rank(library: Library) -> tuple[bool, bool, tuple[object, ...]]:

@@ -92,7 +92,7 @@ def _working_copies(folder: Path) -> Iterator[Library]:
         ["patch", "crates-io"],
     ):
         for name, details in table_at(manifest, *keys).items():
-            if (path := text_at(details, "path")) and os.path.isdir(folder / path):
+            if (path := text_at(details, "path")) and os.path.isfile(folder / path / "Cargo.toml"):
                 yield Library("cargo", name, "", real(folder / path), True, is_editable=True)
 
 

@@ -73,9 +73,8 @@ def find(project: Project) -> Iterator[Library]:
                     ruby, f"lib/*/ruby/{landmark.parent.name}/rbconfig.rb", "lib64/ruby/rbconfig.rb"
                 ),
             )
-            version = first(
-                r'"RUBY_PROGRAM_VERSION"\] = "([^"]+)', "".join(map(read_text, configs))
-            )
+            config = "".join(map(read_text, configs))
+            version = ".".join(re.findall(r'"(?:MAJOR|MINOR|TEENY)"\] = "(\d+)', config)[:3])
             yield Library("gem", "ruby", version, real(landmark.parent), True)
             return
 

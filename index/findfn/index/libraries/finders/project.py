@@ -15,13 +15,14 @@ from findfn.index.libraries.finders.disk import (
     read_text,
     real,
 )
+from findfn.index.library import Library
 
 _DEEPEST = 4
 _MOST_FOLDERS = 1000
 # A manifest in one of these is not the project's own.
 _FOREIGN = frozenset(
     "node_modules bower_components vendor third_party third-party site-packages __pycache__ target"
-    " build dist out doc docs example examples samples test tests __tests__ testdata fixtures"
+    " build dist out doc docs documentation example examples samples test tests __tests__ testdata fixtures"
     " __fixtures__".split()
 )
 _MANIFESTS = frozenset(
@@ -34,6 +35,7 @@ ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
 class Project:
     def __init__(self, roots: Sequence[Path]) -> None:
         self.roots = [real(root) for root in roots]
+        self._around = {folder for root in self.roots for folder in (root, *root.parents)}
         # The names in each root, in its sub-projects, and in its parents within the repository.
         self.folders: dict[Path, frozenset[str]] = {}
         # Python's, by the folder that holds them.
@@ -59,8 +61,11 @@ class Project:
         """Whether it has such files and no manifest at all. A stray script is not enough."""
         return not self.holding(*_MANIFESTS) and self.has_files(*endings)
 
-    def overlaps(self, place: Path) -> bool:
-        return any(place.is_relative_to(root) or root.is_relative_to(place) for root in self.roots)
+    def includes(self, library: Library) -> bool:
+        """Whether it is the project itself, or a working copy among the project's files."""
+        if library.is_editable and any(map(library.place.is_relative_to, self.roots)):
+            return True
+        return library.place in self._around and not library.members
 
     def pinned(self, tool: str, manager: str, plugin: str = "") -> Iterator[Path]:
         """The installs of `tool` that pyenv or its like, asdf or mise would choose here."""
@@ -103,7 +108,7 @@ class Project:
             self.folders.setdefault(folder, names)
             for entry in entries:
                 name = entry.name
-                if name in _FOREIGN or not (is_link(entry) or entry.is_dir()):
+                if name.lower() in _FOREIGN or not (is_link(entry) or entry.is_dir()):
                     continue
                 if levels and room and not name.startswith(".") and not is_link(entry):
                     waiting.append((folder / name, levels - 1))

@@ -60,7 +60,7 @@ def find(project: Project) -> Iterator[Library]:
             for library in _distributions(site):
                 if (name := _normal(library.name)) not in seen:
                     seen.add(name)
-                    yield library._replace(is_direct=name in direct)
+                    yield library._replace(is_direct=name in direct or library.is_editable)
 
 
 def _normal(name: str) -> str:
