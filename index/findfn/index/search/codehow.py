@@ -17,8 +17,6 @@ from findfn.index.storage.terms import call_term, word_term
 from findfn.index.storage.vectors import Floats
 from findfn.index.storage.view import Ids, View
 
-# The p of every AND and OR. At 1 they are both a mean, and at infinity they are Boolean.
-_P = 3
 # The weights of a clause's operands. A word in the text has 1.
 _API_WEIGHT = _NAME_WEIGHT = 1.5
 
@@ -64,26 +62,35 @@ def _similarities(words: dict[int, Floats], apis: Sequence[Api], calls: Sequence
     """An OR of the words' own clause, and of one for each API: it AND the words that it lacks."""
     if not words:
         return np.empty(0, np.float32)
-    misses = {term: (1 - weights) ** _P for term, weights in words.items()}
-    clauses = [_and(sum(misses.values()), len(misses))]
+    misses = {term: _cube(1 - weights) for term, weights in words.items()}
+    clauses = [_and(list(misses.values()), len(misses))]
     for api, weights in zip(apis, calls, strict=True):
         rest = [miss for term, miss in misses.items() if term not in api.terms]
-        missed = sum(rest, (_API_WEIGHT * (1 - weights)) ** _P)
-        clauses.append(_and(missed, _API_WEIGHT**_P + len(rest)))
-    return _root(sum(clause**_P for clause in clauses) / len(clauses))
-
-
-def _and(missed: Floats, most: float) -> Floats:
-    """From the sum of its operands' weighted distances from 1, each to the power of p."""
-    return (1 - _root(missed / most)).clip(min=0)
+        miss = _cube(_API_WEIGHT * (1 - weights))
+        clauses.append(_and([miss, *rest], _API_WEIGHT**3 + len(rest)))
+    return _norm(list(map(_cube, clauses)), len(clauses))
 
 
 def _name_or_text(in_name: Floats, in_text: Floats) -> Floats:
-    return _root(((_NAME_WEIGHT * in_name) ** _P + in_text**_P) / (_NAME_WEIGHT**_P + 1))
+    return _norm([_cube(_NAME_WEIGHT * in_name), _cube(in_text)], _NAME_WEIGHT**3 + 1)
 
 
-def _root(powers: Floats) -> Floats:
-    return powers ** (1 / _P)
+def _and(misses: Sequence[Floats], most: float) -> Floats:
+    """From the cubes of its operands' weighted distances from 1."""
+    return (1 - _norm(misses, most)).clip(min=0)
+
+
+def _norm(cubes: Sequence[Floats], most: float) -> Floats:
+    """The p-norm at p = 3, from 0 to 1. Of the operands' own weighted cubes, it is their OR."""
+    total = cubes[0].copy()
+    for cube in cubes[1:]:
+        total += cube
+    return np.cbrt(total / most)
+
+
+def _cube(values: Floats) -> Floats:
+    # Several times faster than a power.
+    return values * values * values
 
 
 def _present(tf_idf: Floats) -> Floats:
