@@ -85,13 +85,16 @@ class Tokenizer:
 
 def place_words(path: str, container: str) -> list[str]:
     """The distinct words of a unit's container, file and nearest folders."""
-    return list(dict.fromkeys([*content_words(container), *_path_words(path)]))
+    return list(dict.fromkeys(chain(*map(content_words, place_texts(path, container)))))
+
+
+def place_texts(path: str, container: str) -> tuple[str, str]:
+    return container, _nearest_parts(path)
 
 
 @lru_cache(maxsize=256)
-def _path_words(path: str) -> list[str]:
-    parts = PurePosixPath(path).with_suffix("").parts[-_PATH_PARTS:]
-    return content_words(" ".join(reversed(parts)))
+def _nearest_parts(path: str) -> str:
+    return " ".join(reversed(PurePosixPath(path).with_suffix("").parts[-_PATH_PARTS:]))
 
 
 def pad(rows: Sequence[Sequence[int]]) -> NDArray[np.int64]:

@@ -39,8 +39,6 @@ _LOWER = rf"[^\W\d_A-Z{_IDEOGRAPHS}]"
 _WORD = re.compile(
     rf"[A-Z]{{2,6}}s(?![a-z])|[A-Z]?{_LOWER}+|[A-Z]+(?!{_LOWER})|\d+|[{_IDEOGRAPHS}]"
 )
-# The same for ASCII, several times faster. It leaves case and length to the caller.
-ascii_words = re.compile(rb"[a-z]+|[A-Z]{2,6}s(?![a-z])|[A-Z][a-z]+|[A-Z]+(?![a-z])|[0-9]+").findall
 _ACCENT = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 _LIGATURES = str.maketrans(
     {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "\u0131": "i"}
@@ -62,7 +60,7 @@ def content_words(text: str) -> list[str]:
 
 def code_words(code: bytes) -> list[str]:
     """The content words of UTF-8 source, less keywords, with `LINE_END` after each line."""
-    return list(chain.from_iterable(map(_known_words, identifiers(code))))
+    return list(chain.from_iterable(map(_identifier_words, _identifiers(code))))
 
 
 def without_keywords(code: bytes, keywords: str) -> bytes:
@@ -75,7 +73,7 @@ def _opening(words: str) -> re.Pattern[bytes]:
     return re.compile(rb"(?im)^(?:[ \t]*+(?:%b)\b)+" % "|".join(words.split()).encode())
 
 
-def identifiers(code: bytes) -> list[bytes]:
+def _identifiers(code: bytes) -> list[bytes]:
     """The runs of letters, digits and underscores, with a semicolon for each line end."""
     return code.translate(_PUNCTUATION_TO_SPACE).replace(b"\n", b" ; ").split()
 
@@ -86,15 +84,13 @@ def distinct_words(words: Iterable[str]) -> list[str]:
     return list(distinct)
 
 
-def identifier_words(identifier: bytes) -> tuple[str, ...]:
+@memoised
+def _identifier_words(identifier: bytes) -> tuple[str, ...]:
     if identifier == b";":
         return (LINE_END,)
     if identifier in KEYWORDS:
         return ()
     return tuple(content_words(identifier.decode(errors="replace")))
-
-
-_known_words = memoised(identifier_words)
 
 
 def without_accents(word: str) -> str:

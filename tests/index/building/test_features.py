@@ -1,7 +1,7 @@
 """Words derived in bulk equal those that training derives one method at a time."""
 
 from collections import Counter
-from itertools import pairwise
+from itertools import pairwise, product
 from pathlib import Path
 
 import pytest
@@ -14,7 +14,7 @@ from findfn.index import building
 from findfn.index.building.features import Features
 from findfn.index.building.lexicon import Lexicon
 from findfn.index.storage.terms import call_term, file_term, name_terms, word_term
-from findfn.parsing.words import LINE_END, code_words, content_words
+from findfn.parsing.words import LINE_END, code_words, content_words, split_words
 from support.parsing import methods_of
 
 AWKWARD = f'''
@@ -64,3 +64,19 @@ def test_terms_count_the_name_four_times_and_the_place_twice(sample):
         found = dict(zip(terms.values[own].tolist(), counts[own].tolist(), strict=True))
         assert found == {term: min(count, 63) for term, count in expected.items()}
         assert length == len(words)
+
+
+def test_words_are_cut_in_bulk_as_they_are_one_by_one(sample):
+    tokenizer = sample[0].tokenizer
+    parts = "a s A AB ABCDE 7 _ \n None import the É abcdefgh Xabcdefghijklmnop".split(" ")
+    texts = ["".join(some) for some in product([*parts, " "], repeat=4)]
+    lexicon = Lexicon(tokenizer)
+    # The second time, they come from the cache.
+    for _ in range(2):
+        for words, split in (
+            (lexicon.prose(texts), split_words),
+            (lexicon.code(map(str.encode, texts)), lambda text: code_words(text.encode())),
+        ):
+            expected = [[word_term(w) if w != LINE_END else 0 for w in split(t)] for t in texts]
+            terms = lexicon.terms(words).tolist()
+            assert [terms[start:end] for start, end in pairwise(words.bounds)] == expected

@@ -6,8 +6,8 @@ from itertools import chain, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from findfn.encoder.tokenizer import ASPECTS, INPUT_WIDTH, LIMITS
-from findfn.index.building.lexicon import PACKED_LINE_END, WORD_BYTES, Lexicon
+from findfn.encoder.tokenizer import ASPECTS, INPUT_WIDTH, place_texts
+from findfn.index.building.lexicon import Lexicon
 from findfn.index.building.ragged import Ragged
 from findfn.index.storage.postings import MAX_COUNT
 from findfn.index.storage.terms import call_term, file_term, name_terms
@@ -25,29 +25,30 @@ class Features:
     def __init__(self, lexicon: Lexicon, paths: Sequence[str], units: Sequence[Unit]) -> None:
         """`paths` has the file of each unit."""
         self._lexicon, self._paths, self._units = lexicon, paths, units
-        self._names = [lexicon.name(unit.name) for unit in units]
-        self._places = [
-            lexicon.place((path, unit.container)) for path, unit in zip(paths, units, strict=True)
+        self._name = lexicon.prose([unit.name for unit in units])
+        places = dict[tuple[str, str], int]()
+        place_of = [
+            places.setdefault((path, unit.container), len(places))
+            for path, unit in zip(paths, units, strict=True)
         ]
-        self._docs = [
-            lexicon.code(unit.doc.replace("\n", " ").encode()) if unit.doc else b""
-            for unit in units
-        ]
-        self._bodies = [lexicon.code(unit.code) for unit in units]
-        self._name, self._place = Ragged.unpack(self._names), Ragged.unpack(self._places)
-        body = Ragged.unpack(self._bodies)
-        self._body = body.where(body.values != 0)
+        parts = lexicon.prose([text for place in places for text in place_texts(*place)])
+        words = lexicon.content(parts.joined(np.full(len(places), 2)))
+        self._place = words.distinct().take(np.array(place_of))
+        self._doc = _without_line_ends(lexicon.code([unit.doc.encode() for unit in units]))
+        self._lines = lexicon.code([unit.code for unit in units])
+        self._body = _without_line_ends(self._lines)
+        self._calls = list(chain.from_iterable([unit.api for unit in units]))
+        self._call_counts = np.array([len(unit.api) for unit in units])
 
     def inputs(self) -> NDArray[np.uint16]:
         """A row for each unit: what `Tokenizer.code` gives, with each aspect padded to its limit."""
         lexicon, units = self._lexicon, self._units
-        calls = LIMITS["api"]
         aspects = {
             "name": self._name,
             "context": self._place,
-            "api": Ragged.unpack([b"".join(map(lexicon.name, unit.api[:calls])) for unit in units]),
+            "api": lexicon.prose(self._calls).joined(self._call_counts),
             "tokens": self._body.distinct(),
-            "summary": Ragged.unpack([lexicon.prose(unit.summary) for unit in units]),
+            "summary": lexicon.prose([unit.summary for unit in units]),
         }
         matrix = np.zeros((len(units), INPUT_WIDTH), np.uint16)
         for aspect, words in aspects.items():
@@ -56,30 +57,24 @@ class Features:
 
     def texts(self) -> Ragged:
         """In the layout that `findfn.index.storage.text` describes."""
-        docs = (doc[: _MAX_DOC_WORDS * WORD_BYTES] for doc in self._docs)
-        limits = (
-            _MAX_TABLE_WORDS if unit.kind is Kind.VALUE else LONG_BODY_WORDS for unit in self._units
-        )
-        bodies = (
-            body[: limit * WORD_BYTES] + PACKED_LINE_END
-            for body, limit in zip(self._bodies, limits, strict=True)
-        )
-        parts = zip(self._names, self._places, docs, bodies, strict=True)
-        return self._lexicon.pieces(Ragged.unpack(list(map(PACKED_LINE_END.join, parts))))
+        is_table = np.array([unit.kind for unit in self._units]) == Kind.VALUE
+        body = self._lines.first(np.where(is_table, _MAX_TABLE_WORDS, LONG_BODY_WORDS))
+        line_end = Ragged(np.zeros(len(is_table), np.uint32), np.ones(len(is_table), np.intp))
+        lines = self._name, self._place, self._doc.first(_MAX_DOC_WORDS), body
+        parts = [part for line in lines for part in (line, line_end)]
+        return self._lexicon.pieces(Ragged.side_by_side(parts))
 
     def terms(self) -> tuple[Ragged, NDArray[np.uint8], NDArray[np.intp]]:
         """Each unit's distinct terms, how often it has each, and its number of words."""
         lexicon, units = self._lexicon, self._units
-        words = [self._body, Ragged.unpack(self._docs)]
+        words = [self._body, self._doc]
         words += [self._place] * _PLACE_WEIGHT + [lexicon.content(self._name)] * _NAME_WEIGHT
         pairs = [some.owners << 32 | lexicon.terms(some) for some in words]
 
         # A pair is one integer: the unit's number in the high half, and a term in the low half.
         numbers = np.arange(len(units)) << 32
-        calls = np.fromiter(
-            map(call_term, chain.from_iterable(unit.api for unit in units)), np.int64
-        )
-        pairs.append(numbers.repeat([len(unit.api) for unit in units]) | calls)
+        calls = np.fromiter(map(call_term, self._calls), np.int64)
+        pairs.append(numbers.repeat(self._call_counts) | calls)
         names = chain.from_iterable(
             name_terms(unit.container, name)
             for unit in units
@@ -102,3 +97,7 @@ class Features:
             counts.clip(max=MAX_COUNT).astype("u1"),
             lengths,
         )
+
+
+def _without_line_ends(words: Ragged) -> Ragged:
+    return words.where(words.values != 0)

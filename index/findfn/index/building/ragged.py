@@ -15,10 +15,14 @@ class Ragged:
     sizes: NDArray[np.intp]
 
     @classmethod
-    def unpack(cls, packed: Sequence[bytes]) -> Self:
-        """From one string of 32-bit numbers for each row."""
-        sizes = np.fromiter(map(len, packed), np.intp, len(packed)) // 4
-        return cls(np.frombuffer(b"".join(packed), np.uint32), sizes)
+    def side_by_side(cls, parts: Sequence[Self]) -> Self:
+        """Each row holds that row of every part in turn."""
+        whole = cls(
+            np.concatenate([part.values for part in parts]),
+            np.concatenate([part.sizes for part in parts]),
+        )
+        rows = np.arange(len(whole.sizes)).reshape(len(parts), -1).T
+        return whole.take(rows.ravel()).joined(np.full(len(rows), len(parts)))
 
     @cached_property
     def owners(self) -> NDArray[np.intp]:
@@ -45,15 +49,33 @@ class Ragged:
         is_first[places[1:]] = pairs[1:] != pairs[:-1]
         return self.where(is_first)
 
+    def take(self, rows: NDArray[np.intp]) -> Self:
+        return self._stretches(self.values, self.bounds.take(rows), self.sizes.take(rows))
+
+    def first(self, most: int | NDArray[np.intp]) -> Self:
+        """Each row cut to this size."""
+        if (self.sizes <= most).all():
+            return self
+        return self._stretches(self.values, self.bounds[:-1], np.minimum(self.sizes, most))
+
+    def joined(self, counts: NDArray[np.intp]) -> Self:
+        """Each run of so many rows as one row."""
+        return type(self)(self.values, np.diff(self.bounds.take(counts.cumsum()), prepend=0))
+
     def expanded(self, starts: NDArray[Any], sizes: NDArray[Any], table: NDArray[Any]) -> Self:
         """Each value replaced by the stretch of `table` that has its start and size."""
-        counts = sizes[self.values]
-        before = np.concatenate([[0], counts.cumsum(dtype=np.intp)])
-        places = (starts[self.values] - before[:-1]).repeat(counts) + np.arange(before[-1])
-        return type(self)(table[places], np.diff(before[self.bounds]))
+        values = self.values.astype(np.intp)
+        return self._stretches(table, starts.take(values), sizes.take(values)).joined(self.sizes)
 
     def write_rows(self, matrix: NDArray[Any]) -> None:
         """Copy each row to the start of the matrix's row, cut to fit."""
-        columns = np.arange(len(self.values)) - self.bounds[self.owners]
-        fits = columns < matrix.shape[1]
-        matrix[self.owners[fits], columns[fits]] = self.values[fits]
+        fitting = self.first(matrix.shape[1])
+        matrix[np.arange(matrix.shape[1]) < fitting.sizes[:, None]] = fitting.values
+
+    @classmethod
+    def _stretches(cls, table: NDArray[Any], starts: NDArray[Any], sizes: NDArray[Any]) -> Self:
+        rows = cls(table, sizes)
+        places = (starts - rows.bounds[:-1]).repeat(sizes)
+        places += np.arange(len(places))
+        rows.values = table.take(places)
+        return rows
