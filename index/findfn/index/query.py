@@ -132,7 +132,8 @@ class Query:
     @cached_property
     def is_long(self) -> bool:
         """More than the models read at once, such as a bug report."""
-        return len(split_words(self.text)) > QUERY_LENGTH
+        # Its start is enough to tell, for most.
+        return any(len(split_words(text)) > QUERY_LENGTH for text in (self.text[:1000], self.text))
 
     @property
     def subject(self) -> str:

@@ -16,6 +16,7 @@ from findfn.index.search.evidence.matching import Matches
 from findfn.index.search.order import Ranking
 from findfn.index.search.reports.evidence import report_evidence
 from findfn.index.search.reports.report import Report
+from findfn.index.search.scoring import guesser
 from findfn.index.search.scoring.cascade import Cascade, Verdict
 from findfn.index.search.scoring.scorer import flattened, with_gaps
 from findfn.index.search.scoring.shortlist import Shortlist
@@ -85,6 +86,8 @@ class Shortlister:
         view, first = self._view, self._first
         readings = {"headline": report.text.headline, "keywords": report.keywords}
         queries = {name: self._analysed(text) for name, text in readings.items()}
+        for query in queries.values():
+            guesser.expect(query.text)
         sources = [
             (first.by_scores(report.overall), _BY_TEXT),
             (first.by_scores(report.named), _BY_NAMES),

@@ -56,6 +56,7 @@ class View:
         self.starts = list(accumulate(map(len, self.segments), initial=0))
         self.alive: Mask = np.concatenate([np.empty(0, bool), *(part.alive for part in parts)])
         self.units = int(np.count_nonzero(self.alive))
+        self._owners: dict[tuple[int, int], IndexedFile] = {}
         self.average_length = max(1.0, sum(part.words for part in parts) / max(1, self.units))
 
     @property
@@ -99,7 +100,10 @@ class View:
 
     def owner(self, unit: int) -> IndexedFile:
         number = bisect_right(self.starts, unit) - 1
-        return self._file(number, self.segments[number].file_at(unit - self.starts[number]))
+        place = number, self.segments[number].file_at(unit - self.starts[number])
+        if (entry := self._owners.get(place)) is None:
+            entry = self._owners[place] = self._file(*place)
+        return entry
 
     def file(self, file: str) -> IndexedFile | None:
         for number, part in enumerate(self.parts):

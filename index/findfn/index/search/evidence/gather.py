@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -83,17 +84,25 @@ def _is_private(unit: Details) -> bool:
 def _shares_asked(words: Sequence[str], names: Sequence[str]) -> Floats:
     """How many of each name's words the query has."""
     asked = set(map(word_term, words))
-    terms = {name: set(map(word_term, content_words(name))) for name in set(names)}
-    return np.array([len(terms[name] & asked) / (len(terms[name]) or 1) for name in names], "f4")
+    terms = map(_terms_of, names)
+    return np.array([len(own & asked) / (len(own) or 1) for own in terms], np.float32)
+
+
+@lru_cache(1024)
+def _terms_of(name: str) -> set[int]:
+    return set(map(word_term, content_words(name)))
 
 
 def _trigram_overlap(text: str, details: Sequence[Details]) -> Floats:
     """The Jaccard index of letter trigrams, which survive abbreviations and other word breaks."""
+    wanted, names = _trigrams(text), [_trigrams(unit.name) for unit in details]
+    shared, sizes = np.array([(len(wanted & name), len(name)) for name in names], np.float32).T
+    overlaps: Floats = shared / (sizes + len(wanted) - shared).clip(min=1)
+    return overlaps
 
-    def trigrams(name: str) -> set[str]:
-        letters = letters_of(name)
-        return {letters[at : at + 3] for at in range(len(letters) - 2)}
 
-    wanted = trigrams(text)
-    names = [trigrams(unit.name) for unit in details]
-    return np.array([len(wanted & name) / (len(wanted | name) or 1) for name in names], np.float32)
+# A report's candidates are described twice.
+@lru_cache(256)
+def _trigrams(name: str) -> set[str]:
+    letters = letters_of(name)
+    return {letters[at : at + 3] for at in range(len(letters) - 2)}

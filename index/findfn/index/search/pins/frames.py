@@ -1,6 +1,7 @@
 """The units that a traceback's frames lie in, though its paths and lines are another machine's."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
@@ -91,9 +92,13 @@ class _Finder:
                 return _Place(True, False, shared, not distance(unit)[0], unit)
         if frame.line is None:
             return None
-        unit = min(file.ids, key=distance)
-        is_owned = self._details(unit).container in frame.names
-        return None if distance(unit)[0] else _Place(False, is_owned, shared, True, unit)
+        # Units are in source order, so the last that holds the line is the innermost.
+        begun = bisect_right(file.ids, frame.line, key=lambda u: self._details(u).range.start.line)
+        for unit in reversed(file.ids[:begun]):
+            if not distance(unit)[0]:
+                is_owned = self._details(unit).container in frame.names
+                return _Place(False, is_owned, shared, True, unit)
+        return None
 
 
 def _is_credible(frame: Frame, place: _Place, parts: tuple[str, ...]) -> bool:

@@ -45,7 +45,7 @@ _PATTERNS = [
 ]
 _HEADING = re.compile(r"most recent call (?:last|first)|Caused by:")
 _IDENTIFIER = re.compile(r"[^\W\d]\w*[?!]?")
-# Most texts have no frame, and need not be read once for each pattern.
+# Most lines have no frame, and need not be read once for each pattern.
 _SIGN = re.compile(r"""\.\w{1,8}(?:["?]|[:(]\d|#L|,? (?:on )?line )|\bat [\w$]+\.|\+0x""")
 
 
@@ -60,7 +60,7 @@ class Frame(NamedTuple):
 
 def frames_in(text: str) -> list[Frame]:
     """Innermost first. Of errors that caused each other, the first to happen comes first."""
-    if not _SIGN.search(text):
+    if not (text := _telling_lines(text)):
         return []
     found: dict[int, Frame] = {}
     taken: set[int] = set()
@@ -81,6 +81,15 @@ def frames_in(text: str) -> list[Frame]:
             stack.reverse()
         frames = stack + frames if heading == "Caused by:" else frames + stack
     return list(dict.fromkeys(frames))
+
+
+def _telling_lines(text: str) -> str:
+    """Each that may end a frame, with the one before it, and the headings."""
+    lines = text.split("\n")
+    has_sign = [bool(_SIGN.search(line)) for line in lines]
+    return "\n".join(
+        line for at, line in enumerate(lines) if any(has_sign[at : at + 2]) or _HEADING.search(line)
+    )
 
 
 def path_parts(path: str) -> tuple[str, ...]:

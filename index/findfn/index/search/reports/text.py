@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from itertools import pairwise
+from functools import lru_cache
+from itertools import chain, pairwise
 
 from findfn.encoder.tokenizer import QUERY_LENGTH
 from findfn.parsing.words import code_words, content_words
@@ -16,9 +17,10 @@ _PREAMBLE = re.compile(
 )
 _ERROR = re.compile(r"(?i)(?:error|exception|warning|warn|fatal|panic)\b\]?:? (.{10,300})")
 _QUOTE = re.compile(r"""(?<!\w)(["'`])(\w[^"`\n]{8,200}?)\1(?!\w)""")
-_DOTTED = re.compile(r"[^\W\d]\w*+(?:(?:[.#/\\]|::|->)[^\W\d]\w*+)*+")
+_DOTTED = re.compile(r"([^\W\d]\w*+(?:(?:[.#/\\]|::|->)[^\W\d]\w*+)*+)")
 _JOINT = re.compile(r"[.#/\\]|::|->")
-_COMPOUND = re.compile(r"_|[a-z0-9][A-Z]|[A-Z]{2}")
+_COMPOUND = re.compile(r"[\W_]|[a-zA-Z0-9][A-Z]")
+_BEFORE_A_PROPER_NAME = re.compile(r"[a-z,] |.[(\[]")
 _FEWEST_WORDS = 3
 
 
@@ -28,14 +30,14 @@ class ReportText:
         lines = list({_NUMBER.sub("", line): line for line in text.split("\n")}.values())
         self.text = text = "\n".join(lines)
         self.headline = _headline(lines)
-        self.words = Counter(word for word in content_words(text) if not word.isdigit())
+        self.words = Counter(chain.from_iterable(map(_words_in, text.split())))
+        written, as_code, called = _identifiers(text)
         # All identifiers, and those that are written as code and not as English.
-        self.names, self.code_names = Counter[str](), Counter[str]()
-        self.called: set[str] = set()
+        self.names = dict.fromkeys(chain.from_iterable(map(_parts, written)))
+        self.code_names = Counter(chain.from_iterable(map(_parts, as_code)))
+        self.called = {_parts(each)[-1] for each in called}
         # Names that follow each other, as in `Cart.total` and `shop/cart`, in lower case.
-        self.joined: set[tuple[str, str]] = set()
-        for match in _DOTTED.finditer(text):
-            self._read_names(match)
+        self.joined = {pair for each in set(as_code) for pair in pairwise(_parts(each.lower()))}
         self.headline_names = set(re.findall(r"\w+", self.headline))
         quotes = [*_ERROR.findall(text), *(quote for _, quote in _QUOTE.findall(text))]
         self.quotes = [quote for quote in dict.fromkeys(quotes) if quote.count(" ") >= 2]
@@ -45,17 +47,33 @@ class ReportText:
         """As the index would read it, if it were code."""
         return code_words(self.text.replace("\n", " ").encode(errors="replace"))
 
-    def _read_names(self, match: re.Match[str]) -> None:
-        names, (start, end) = _JOINT.split(match[0]), match.span()
-        before, after = self.text[max(0, start - 2) : start], self.text[end : end + 1]
-        self.names.update(names)
-        if after == "(":
-            self.called.add(names[-1])
-        is_proper = match[0][0].isupper() and re.fullmatch(r"[a-z,] |.[(\[]", before)
-        is_marked = after in ("(", "`", "=") or before.endswith((".", "@", "`"))
-        if len(names) > 1 or is_marked or is_proper or _COMPOUND.search(match[0]):
-            self.code_names.update(names)
-        self.joined.update(pairwise(name.lower() for name in names))
+
+@lru_cache(4096)
+def _words_in(chunk: str) -> list[str]:
+    return [word for word in content_words(chunk) if not word.isdigit()]
+
+
+_parts = lru_cache(4096)(_JOINT.split)
+
+
+def _identifiers(text: str) -> tuple[list[str], list[str], list[str]]:
+    """With their qualifiers: all of them, those that are written as code, and those called."""
+    pieces = _DOTTED.split(text)
+    written, as_code, called = pieces[1::2], [], []
+    is_compound = {each: _COMPOUND.search(each) for each in set(written)}
+    last = ""
+    for gap, name, rest in zip(pieces[::2], written, pieces[2::2], strict=False):
+        if (after := rest[:1]) == "(":
+            called.append(name)
+        if (
+            is_compound[name]
+            or after in ("(", "`", "=")
+            or gap.endswith((".", "@", "`"))
+            or (name[0].isupper() and _BEFORE_A_PROPER_NAME.fullmatch((last + gap)[-2:]))
+        ):
+            as_code.append(name)
+        last = name
+    return written, as_code, called
 
 
 def _headline(lines: list[str]) -> str:

@@ -14,6 +14,11 @@ from findfn.parsing.unit import Kind
 BROAD = len(Kind)
 
 
+def expect(text: str) -> None:
+    """Start on `vector_of` in the background."""
+    bundled_rerankers()[-1].expect(text)
+
+
 def vector_of(text: str) -> Floats:
     return bundled_rerankers()[-1].embed_query(text)
 
