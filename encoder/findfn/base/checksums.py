@@ -1,15 +1,20 @@
 """The checksum by which manifests, model folders and training runs know a file."""
 
 import hashlib
+import mmap
 from pathlib import Path
 
-_PIECE_BYTES = 4 << 20
+from xxhash import xxh3_64_hexdigest
 
 
 def sha256_of(path: Path) -> str:
     with path.open("rb") as file:
-        # A thread waits for the GIL after each piece, so they are large.
-        digest = hashlib.sha256()
-        while piece := file.read(_PIECE_BYTES):
-            digest.update(piece)
-        return digest.hexdigest()
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def xxh3_of(path: Path) -> str:
+    """It shows damage as well, in a tenth of the time."""
+    if not path.stat().st_size:
+        return xxh3_64_hexdigest(b"")
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        return xxh3_64_hexdigest(data)

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from findfn.base.checksums import sha256_of
+from findfn.base.checksums import sha256_of, xxh3_of
 from findfn.base.errors import FindfnError
-from findfn.base.system import file_stamp
 
 BUNDLED = Path(__file__).parent / "model"
 BUNDLED_RERANKERS = [
@@ -37,7 +36,6 @@ class ModelError(FindfnError):
 class ModelFolder:
     def __init__(self, path: Path = BUNDLED) -> None:
         self.path = path
-        self._checked: set[tuple[object, ...]] = set()
         with self._reading(CONFIG) as file:
             config_bytes = file.read_bytes()
         self.fingerprint = hashlib.sha256(config_bytes).hexdigest()
@@ -48,6 +46,7 @@ class ModelFolder:
             self.architecture = str(config["architecture"])
             self.dimension = int(config["dimension"])
             self._checksums = dict(config["sha256"])
+            self._quick_checksums = dict(config.get("xxh3", ()))
         except (ValueError, KeyError, TypeError):
             raise ModelError(path, f"{CONFIG} is damaged") from None
 
@@ -60,10 +59,10 @@ class ModelFolder:
     def checked(self, name: str) -> Path:
         """The path of a file that matches its checksum."""
         with self._reading(name) as file:
-            stamp = name, *file_stamp(str(file), follow_links=True)
-            if stamp not in self._checked and sha256_of(file) != self._checksums.get(name):
+            sha256 = self._checksums.get(name)
+            xxh3 = self._quick_checksums.get(str(sha256))
+            if xxh3_of(file) != xxh3 if xxh3 else sha256_of(file) != sha256:
                 raise ModelError(self.path, f"{name} is damaged")
-        self._checked.add(stamp)
         return file
 
     def verify(self) -> None:
@@ -104,5 +103,6 @@ def write_config(folder: Path, architecture: str, dimension: int) -> None:
         "architecture": architecture,
         "dimension": dimension,
         "sha256": checksums,
+        "xxh3": {sha256: xxh3_of(folder / name) for name, sha256 in checksums.items()},
     }
     (folder / CONFIG).write_text(json.dumps(config, indent=2) + "\n", "utf-8")

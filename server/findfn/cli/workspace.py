@@ -122,7 +122,7 @@ def open_workspace(args: Namespace, fill_graph: bool = False, watch: bool = Fals
     roots, settings = roots_and_settings(args)
     # What the imports made lasts for good, and indexing makes many objects but few cycles.
     gc.freeze()
-    gc.set_threshold(100_000)
+    gc.set_threshold(100_000 if fill_graph else 2_000_000)
     return Workspace(roots, settings, watch, fill_graph)
 
 

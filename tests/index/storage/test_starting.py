@@ -8,6 +8,7 @@ import pytest
 
 from findfn.index.files import walk
 from findfn.index.settings import Settings
+from findfn.index.storage import array_file
 from findfn.index.workspace import Workspace
 from support.cache import stored_text
 from support.files import SHOP, function, run_findfn, write
@@ -66,6 +67,26 @@ def test_damage_anywhere_in_a_segment_is_noticed(root, cache):
             gc.collect()
             file.write_bytes(data[:at] if cut else data)
             assert answers(root) == expected
+
+
+def test_a_large_segment_is_read_whole_only_until_it_is_known_and_once_it_changes(
+    root, cache, monkeypatch
+):
+    monkeypatch.setattr(array_file, "LARGE_BYTES", 0)
+    write(root, SHOP)
+    expected = answers(root)
+    assert not list(cache.glob("*/*.checked"))
+    (file,) = cache.glob("*/files-*")
+    os.utime(file, (1e9, 1e9))
+    answers(root)
+    with monkeypatch.context() as patch:
+        patch.setattr(array_file, "xxh3_64_hexdigest", None)
+        assert answers(root) == expected
+    gc.collect()
+    file.write_bytes(file.read_bytes()[:-500] + bytes(500))
+    os.utime(file, (1e9, 1e9))
+    assert answers(root) == expected
+    assert not list(cache.glob(f"*/{file.stem}.*"))
 
 
 @posix_only

@@ -109,7 +109,7 @@ class Housekeeper:
         live = {part.segment: part.live_files for part in self._catalog.view().parts}
         marks = {s: live[s].copy() if s in live else np.zeros(len(s.versions), bool) for s in group}
         others = {s.file_name(at) for s in group for at in np.flatnonzero(~marks[s]).tolist()}
-        for file, copy in dict(store.copies(others)).items():
+        for file, copy in store.newest_copies(others).items():
             if copy.segment in marks and not self._is_outdated(file, copy.version):
                 marks[copy.segment][copy.place] = True
         return list(marks.items())

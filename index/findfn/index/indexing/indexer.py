@@ -22,7 +22,7 @@ from findfn.index.indexing.inbox import Inbox, News
 from findfn.index.indexing.scanner import Differences, Scanner
 from findfn.index.storage.cache import trim_cache
 from findfn.index.storage.catalog import Catalog
-from findfn.index.storage.segment import Copy, Segment
+from findfn.index.storage.segment import Copy, FileVersion, Segment
 from findfn.index.storage.store import Store
 from findfn.index.storage.tables import rows_of
 from findfn.index.vectors.graph import Graph
@@ -154,6 +154,8 @@ class Indexer:
         self._awaited |= dict.fromkeys(self.unfinished.intersection(announced), time.perf_counter())
 
     def _finish(self, files: Collection[str]) -> None:
+        if not (self._queue or self.unfinished or self._awaited):
+            return
         self._queue.discard(files)
         self.unfinished.difference_update(files)
         for file in self._awaited.keys() & files:
@@ -162,16 +164,17 @@ class Indexer:
     def _adopt(self, files: Set[str]) -> dict[str, Copy]:
         """Search the stored copies of those files that have a current one."""
         seen = self._scanner.seen
-        copies = {
-            file: copy
-            for store in self._stores.values()
-            for file, copy in store.copies(files)
-            if (job := seen.get(file)) and job.is_answered_by(copy.version)
-        }
-        # A file that was locked has the same stamp once it is free.
-        for file in [f for f, copy in copies.items() if copy.version.skipped == "unreadable"]:
-            if can_read(file):
-                del copies[file]
+
+        def is_current(file: str, version: FileVersion) -> bool:
+            # A file that was locked has the same stamp once it is free.
+            is_freed = version.skipped == "unreadable" and can_read(file)
+            return (
+                (job := seen.get(file)) is not None and job.is_answered_by(version) and not is_freed
+            )
+
+        copies: dict[str, Copy] = {}
+        for store in self._stores.values():
+            copies |= store.newest_copies(files, is_current)
         self._catalog.update(copies)
         return copies
 

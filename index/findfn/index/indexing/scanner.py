@@ -145,8 +145,10 @@ class Scanner:
 
     def _jobs(self, root: Path, listing: Listing) -> dict[str, Job]:
         start = len(os.path.join(self._tops[root], ""))
+        # Twice as fast as calling `Job`.
+        rest = tuple(Job._field_defaults.values())
         jobs = {
-            file: Job(file, file[start:].replace(os.sep, "/"), stamp)
+            file: tuple.__new__(Job, (file, file[start:].replace(os.sep, "/"), stamp, *rest))
             for file, stamp in listing.files.items()
         }
         for file, reason in listing.skipped.items():

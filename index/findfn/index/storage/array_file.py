@@ -9,6 +9,7 @@ import os
 import time
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 from weakref import finalize
@@ -19,9 +20,14 @@ from numpy.typing import NDArray
 from xxhash import xxh3_64, xxh3_64_hexdigest
 
 from findfn.base.drafts import drafted
-from findfn.base.system import open_shared, unlink_shared
+from findfn.base.system import file_stamp, open_shared, unlink_shared
 
 Arrays = Mapping[str, NDArray[Any]]
+
+LARGE_BYTES = 4_000_000
+_NOTE, _NOTE_SECONDS = ".checked", 24 * 3600
+# A younger file may not have reached the disk, so a power cut could damage it and leave its stamp.
+_FLUSH_SECONDS = 60
 
 
 class DamagedError(OSError):
@@ -36,10 +42,17 @@ class ArrayFile:
         finalize(self, os.close, self._descriptor)
         self.stamp = self._stamp()
         data = mmap.mmap(self._descriptor, 0, access=mmap.ACCESS_READ) if self.stamp[0] else None
-        if not data or not (
-            self.stamp == known_stamp or path.stem.endswith(xxh3_64_hexdigest(data))
-        ):
+        is_known = self.stamp == known_stamp
+        # What to write down once it has been checked, if it is worth that.
+        self._note = b""
+        if not is_known and self.stamp[0] >= LARGE_BYTES:
+            note = f"{file_stamp(str(path))} {time.time() // _NOTE_SECONDS}".encode()
+            with suppress(OSError):
+                is_known = path.with_suffix(_NOTE).read_bytes() == note
+            self._note = b"" if is_known else note
+        if not data or not (is_known or path.stem.endswith(xxh3_64_hexdigest(data))):
             raise DamagedError(path)
+        self.note_checked()
         npy.read_magic(data)
         layout = npy.read_array_header_1_0(data)[2]
         record = np.frombuffer(data, layout, 1, data.tell())
@@ -49,6 +62,17 @@ class ArrayFile:
     def is_intact(self) -> bool:
         """To read a mapped file that was cut short would end the process."""
         return self._stamp() == self.stamp
+
+    def note_checked(self) -> None:
+        """Spare the next processes the reading of a large file, until it changes or the day ends."""
+        if self._note and time.time() - self.stamp[1] / 1e9 > _FLUSH_SECONDS:
+            note, self._note = self._note, b""
+            private = partial(os.open, mode=0o600)
+            with (
+                suppress(OSError),
+                open(self.path.with_suffix(_NOTE), "wb", opener=private) as file,
+            ):
+                file.write(note)
 
     def _stamp(self) -> tuple[int, int]:
         status = os.fstat(self._descriptor)
@@ -91,3 +115,4 @@ def delete(paths: Iterable[Path]) -> None:
     for path in paths:
         with suppress(OSError):
             unlink_shared(path)
+            path.with_suffix(_NOTE).unlink()

@@ -1,6 +1,7 @@
 """Which copy of each file this process searches."""
 
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
 
 import numpy as np
@@ -73,22 +74,24 @@ class Catalog:
             changed = {*copies, *removed, *unread}
             for file in self._skipped.keys() & changed:
                 del self._skipped[file]
-            self._skipped.update(unread)
-            self._skipped.update(
-                (f, why) for f, copy in copies.items() if (why := copy.version.skipped)
-            )
-            self._unreadable -= changed
-            self._unreadable.update(f for f in changed if self._skipped.get(f) == "unreadable")
             touched = set()
             for file in self._copies.keys() & changed:
                 segment, index = self._copies.pop(file)
                 self._marks[segment][0][index] = False
                 touched.add(segment)
-            for segment, index in copies.values():
+            skipped, places = dict(unread), defaultdict[Segment, list[int]](list)
+            for file, (segment, index) in copies.items():
+                places[segment].append(index)
+                if why := segment.versions[index].skipped:
+                    skipped[file] = why
+            self._skipped |= skipped
+            self._unreadable -= changed & self._unreadable
+            self._unreadable.update(file for file, why in skipped.items() if why == "unreadable")
+            for segment, indexes in places.items():
                 if segment not in self._marks:
                     size = len(segment.versions)
                     self._marks[segment] = np.zeros(size, bool), np.zeros(size, bool)
-                self._marks[segment][0][index] = True
+                self._marks[segment][0][indexes] = True
                 touched.add(segment)
             self._copies.update(copies)
             for segment in touched | self._mark_compiled_scripts(changed):

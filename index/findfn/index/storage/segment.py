@@ -134,7 +134,10 @@ class Segment:
     @cached_property
     def files(self) -> dict[str, int]:
         """The index of each file in `versions`, by its full name."""
-        return {self.file_name(index): index for index in range(len(self.versions))}
+        if self.homes:
+            return {self.file_name(index): index for index in range(len(self.versions))}
+        base = self.base
+        return {base + row.path.replace("/", os.sep): at for at, row in enumerate(self.versions)}
 
     @cached_property
     def row_starts(self) -> list[int]:

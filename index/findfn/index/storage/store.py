@@ -6,14 +6,14 @@ processes need no agreement, and any of them may be killed or suspended.
 
 import os
 import time
-from collections.abc import Iterable, Set
+from collections.abc import Callable, Iterable, Set
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
 from findfn.base.errors import FindfnError
 from findfn.index.storage.array_file import ArrayFile, delete, open_arrays, write_arrays
-from findfn.index.storage.segment import Copy, Segment
+from findfn.index.storage.segment import Copy, FileVersion, Segment
 
 # A segment's name starts with what it holds: files, or only vectors that left their files.
 FILES, EDITED, REPLACED = "files", "edited", "replaced"
@@ -48,20 +48,30 @@ class Store:
             }
         known |= new
         self._segments = {name: known[name] for name in names if name in known}
+        for segment in self._segments.values():
+            if segment.source:
+                segment.source.note_checked()
         return list(new.values())
 
     def close(self) -> None:
         """Let go of the segments, until the next `refresh`."""
         self._segments = {}
 
-    def copies(self, files: Set[str]) -> list[tuple[str, Copy]]:
-        """Every stored copy of these files. A later one wins over an earlier one."""
-        found = [
-            (file, Copy(segment, segment.files[file]))
-            for segment in self.segments(FILES)
-            for file in segment.files.keys() & files
-        ]
-        return sorted(found, key=lambda each: each[1].version.read_at)
+    def newest_copies(
+        self,
+        files: Set[str],
+        is_wanted: Callable[[str, FileVersion], bool] = lambda file, version: True,
+    ) -> dict[str, Copy]:
+        found: dict[str, Copy] = {}
+        for segment in self.segments(FILES):
+            places, versions = segment.files, segment.versions
+            fewer, more = sorted((places.keys(), files), key=len)
+            for file in filter(more.__contains__, fewer):
+                version = versions[place := places[file]]
+                is_newer = file not in found or found[file].version.read_at <= version.read_at
+                if is_newer and is_wanted(file, version):
+                    found[file] = tuple.__new__(Copy, (segment, place))
+        return found
 
     def add(self, segment: Segment) -> Segment:
         """Returns its stored form."""
