@@ -85,7 +85,8 @@ def _norm(cubes: Sequence[Floats], most: float) -> Floats:
     total = cubes[0].copy()
     for cube in cubes[1:]:
         total += cube
-    return np.cbrt(total / most)
+    norms: Floats = np.cbrt(total / most)
+    return norms
 
 
 def _cube(values: Floats) -> Floats:
@@ -111,4 +112,5 @@ def _call_weights(view: View, api: Api) -> Floats:
     """Calls are indexed by name alone, so a caller must also hold the words of the API's class."""
     terms = [call_term(api.called_as), *set(stems_of(api.container))]
     weights = _term_weights(view, terms, np.ones(len(terms), np.float32))
-    return api.score * weights[0] * weights.all(0)
+    calls: Floats = api.score * weights[0] * weights.all(0)
+    return calls
