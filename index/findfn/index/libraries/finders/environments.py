@@ -22,6 +22,9 @@ from findfn.index.libraries.finders.disk import (
 )
 from findfn.index.libraries.finders.project import Project
 
+# The `python3` in macOS's /usr/bin is a shim for this one.
+_APPLES = Path("/Library/Developer/CommandLineTools/usr/bin/python3")
+
 
 class Environment(NamedTuple):
     # In the order of `sys.path`.
@@ -47,7 +50,7 @@ def environments_of(project: Project, folders: Sequence[Path]) -> list[Environme
         return found
     shared = chain(
         map(_environment, chain(variable("CONDA_PREFIX"), project.pinned("python", "pyenv"))),
-        map(_environment_of_program, on_path("python3", "python")),
+        map(_environment_of_program, (*on_path("python3", "python"), _APPLES)),
     )
     return next(([each] for each in shared if each.standard_library), [])
 

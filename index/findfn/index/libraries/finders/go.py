@@ -59,13 +59,7 @@ def find(project: Project) -> Iterator[Library]:
             overriding[(words[0],)] = folder, ["."]
     for folder, module in modules.items():
         replacements = _replacements(folder, module) | overriding
-        vendored = _vendored(
-            next(
-                (each for each in (folder, *works) if os.path.exists(each / "vendor/modules.txt")),
-                folder,
-            )
-            / "vendor"
-        )
+        vendored = next(filter(None, (_vendored(each / "vendor") for each in (folder, *works))), {})
         for name, version, is_direct in _required(folder, module):
             base, words = (
                 replacements.get((name, version))
@@ -76,7 +70,9 @@ def find(project: Project) -> Iterator[Library]:
                 library = Library("go", name, "", real(base / words[0]), is_editable=True)
             else:
                 place = real_below(cache, _escaped(f"{words[0]}@{words[1]}"))
-                library = vendored.get(name) or Library("go", words[0], words[1], place)
+                library = Library("go", words[0], words[1], place)
+                if copy := vendored.get(name):
+                    library = library._replace(place=copy.place, members=copy.members)
             if os.path.isdir(library.place):
                 yield library._replace(is_direct=is_direct)
     files = (*works.values(), *modules.values())
@@ -147,7 +143,7 @@ def _vendored(vendor: Path) -> dict[str, Library]:
     for name, version, packages in listed:
         place, members = real_below(vendor, name), []
         # Another module may lie inside its folder.
-        if f"\n# {name}/" in f"\n{text}":
+        if f"# {name}/" in text:
             inner = [
                 f"{line}/"[len(name) + 1 :]
                 for line in packages.splitlines()

@@ -1,7 +1,8 @@
 """The dependencies that a Gradle build names. Its scripts are programs, so this reads their habits."""
 
 import re
-from collections.abc import Iterator
+from collections import ChainMap
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from findfn.index.libraries.finders.disk import (
@@ -20,7 +21,7 @@ from findfn.index.libraries.finders.project import Project
 SCRIPTS = ("build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts")
 _COMMENT = re.compile(r"(?<!\S)(?://.*|/\*(?s:.*?)(?:\*/|\Z))")
 _ASSIGNMENT = re.compile(r"""\b(\w++)["'\]]{0,2}(?: *+(?:[=:,]|by extra\() *+)["']([\w.+-]+)["']""")
-_VARIABLE = re.compile(r"""\$\{[^${}\n]*?(\w++)["')\]]*+\}|\$(?:\w++\.)*+(\w+)""")
+_VARIABLE = re.compile(r"""\$\{[^${}\n]*?\b(\w++)["')\]]*+\}|\$(?:\w++\.)*+(\w+)""")
 _SHORT = re.compile(
     r"""(?:\b([pP]latform|enforcedPlatform|mavenBom|classpath)[ (]+)?["']([\w.-]++:[\w.-]++)(?::([^"':@\s]*+))?[^"'\s]*+["']"""
 )
@@ -34,30 +35,33 @@ _PLUGIN_VERSION = r"""["'][ )]*version[ (]*["']([\w.-]+)"""
 
 def declared(project: Project) -> Iterator[Dependency]:
     """A BOM has the scope `import`."""
-    for folder in project.holding(*SCRIPTS):
-        text = _script(folder)
-        values: dict[str, str] = {}
-        for each in reversed(project.upwards(folder)):
-            values |= read_settings(each / "gradle.properties") | dict(
-                _ASSIGNMENT.findall(_script(each))
-            )
-        text = _VARIABLE.sub(lambda it, values=values: values.get(it[1] or it[2], "$")[:100], text)  # type: ignore[misc]
-        for use, name, version in _SHORT.findall(text):
-            if use != "classpath":
-                yield Dependency(name, version, "import" if use else "")
-        for group, artifact, version in _LONG.findall(text):
-            yield Dependency(
-                f"{group}:{artifact}", version if version[:1].isdigit() else values.get(version, "")
-            )
-        # What plugins add.
-        if version := first(rf"org\.springframework\.boot{_PLUGIN_VERSION}", text):
-            yield Dependency("org.springframework.boot:spring-boot-dependencies", version, "import")
-        if re.search(rf"{_KOTLIN}|plugins\.[\w.]{{0,40}}kotlin", text):
-            yield Dependency(
-                "org.jetbrains.kotlin:kotlin-stdlib", first(_KOTLIN + _PLUGIN_VERSION, text)
-            )
-        for catalog in matches(folder, "gradle/*.versions.toml"):
-            yield from _catalogued(read_toml(catalog))
+    scripts = {folder: _script(folder) for folder in project.holding(*SCRIPTS)}
+    assigned = {
+        folder: read_settings(folder / "gradle.properties") | dict(_ASSIGNMENT.findall(text))
+        for folder, text in scripts.items()
+    }
+    for folder, text in scripts.items():
+        values = ChainMap(*(assigned.get(each, {}) for each in project.upwards(folder)))
+        yield from _named(text, values)
+        if "gradle" in project.folders[folder]:
+            for catalog in matches(folder, "gradle/*.versions.toml"):
+                yield from _catalogued(read_toml(catalog))
+
+
+def _named(script: str, values: Mapping[str, str]) -> Iterator[Dependency]:
+    text = _VARIABLE.sub(lambda it: values.get(it[1] or it[2], "$")[:100], script)
+    for use, name, version in _SHORT.findall(text):
+        if use != "classpath":
+            yield Dependency(name, version, "import" if use else "")
+    for group, artifact, version in _LONG.findall(text):
+        version = version if version[:1].isdigit() else values.get(version.split(".")[-1], "")
+        yield Dependency(f"{group}:{artifact}", version)
+    # What plugins add.
+    if version := first(rf"org\.springframework\.boot{_PLUGIN_VERSION}", text):
+        yield Dependency("org.springframework.boot:spring-boot-dependencies", version, "import")
+    if re.search(rf"{_KOTLIN}|plugins\.[\w.]{{0,40}}kotlin", text):
+        version = first(_KOTLIN + _PLUGIN_VERSION, text)
+        yield Dependency("org.jetbrains.kotlin:kotlin-stdlib", version)
 
 
 def locked(project: Project) -> dict[str, Dependency]:
@@ -74,10 +78,8 @@ def locked(project: Project) -> dict[str, Dependency]:
 
 
 def _script(folder: Path) -> str:
-    return _COMMENT.sub(
-        "",
-        "\n".join(map(read_text, matches(folder, "*.gradle", "*.gradle.kts", "gradle/*.gradle"))),
-    )
+    files = matches(folder, "*.gradle", "*.gradle.kts", "gradle/*.gradle")
+    return _COMMENT.sub("", "\n".join(map(read_text, files)))
 
 
 def _catalogued(catalog: object) -> Iterator[Dependency]:

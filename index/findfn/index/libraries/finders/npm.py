@@ -58,10 +58,20 @@ def _packages(modules: str, links: dict[str, str], scope: str = "") -> Iterator[
 
 
 def _target(link: str, known: dict[str, str]) -> str:
-    """pnpm has many links to each package, and to resolve one takes a call for each folder."""
+    """pnpm has many links to each package, and `realpath` would walk each from the disk's top."""
     with suppress(OSError):
-        written = os.path.normpath(os.path.join(link, "..", os.readlink(link)))
-        if written not in known:
-            known[written] = os.path.realpath(link)
-        return known[written]
+        # Windows spells the target of a junction in its own way.
+        if os.path.isabs(written := os.readlink(link)):
+            return os.path.realpath(link)
+        return _real(os.path.normpath(os.path.join(link, "..", written)), known)
     return link
+
+
+def _real(path: str, known: dict[str, str]) -> str:
+    if path not in known:
+        folder, name = os.path.split(path)
+        is_plain = name and not os.path.islink(path)
+        known[path] = (
+            os.path.join(_real(folder, known), name) if is_plain else os.path.realpath(path)
+        )
+    return known[path]
