@@ -1,6 +1,6 @@
 """The second stage: a small transformer that embeds the query and each of the best candidates."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property, lru_cache
 
@@ -55,9 +55,12 @@ class Reranker(Embedder):
         """Embed a query in the background, ahead of `embed_query`."""
         self._threads.submit(self._vector, _packed(self.passages.query(query)))
 
-    def embed_units(self, units: Iterable[UnitWords], side_by_side: bool) -> NDArray[np.float32]:
-        inputs = [_packed(self.passages.unit(*unit)) for unit in units]
-        return self.embed_code(inputs) if side_by_side else np.array(list(map(self._embed, inputs)))
+    def embed_units(
+        self, units: Iterable[UnitWords], side_by_side: bool
+    ) -> Iterator[NDArray[np.float32]]:
+        """Side by side, the work starts at once and goes on in the background."""
+        inputs = (_packed(self.passages.unit(*unit)) for unit in units)
+        return self._threads.map(self._vector, inputs) if side_by_side else map(self._embed, inputs)
 
     def _embed(self, passage: bytes) -> NDArray[np.float32]:
         # One at a time: int8 scales are set by the whole batch, so company would change a vector.

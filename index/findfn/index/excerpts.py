@@ -68,8 +68,7 @@ class Excerpts:
 
     def of(self, hit: Hit, budget: Budget = BEST_LINES) -> Excerpt | None:
         """None if the file has changed since the hit was found, or cannot be read."""
-        lines, units = self._read(hit.file)
-        if hit.unit not in units:
+        if not (lines := self._read(hit.file, hit.digest)):
             return None
         source, first, name = _source(lines, hit.unit)
         best = self._best_row(hit, source, name)
@@ -109,16 +108,17 @@ class Excerpts:
         starts = range(0, min(len(text), _MOST_COLUMNS_READ), width // 2 + 1)
         return max(starts, key=lambda at: len(self._terms_in(text[at : at + width - 2])))
 
-    def _read_file(self, file: str) -> tuple[list[str], set[Details]]:
-        """Its lines and its units, if it still has the bytes that were indexed."""
+    def _read_file(self, file: str, digest: bytes) -> list[str]:
+        """Its lines, if it still has those bytes."""
         # Imported here to keep the parsers out of start-up.
         from findfn.parsing.files import readable_text
 
         entry = self._view.file(file)
-        if not entry or (data := indexed_bytes(entry, self._buffers)) is None:
-            return [], set()
-        lines = readable_text(PurePosixPath(entry.version.path), data).split("\n")
-        return lines, set(map(self._view.details, entry.ids))
+        if not entry or entry.version.digest != digest:
+            return []
+        data = indexed_bytes(entry, self._buffers)
+        path = PurePosixPath(entry.version.path)
+        return [] if data is None else readable_text(path, data).split("\n")
 
 
 def _source(lines: list[str], unit: Details) -> tuple[list[str], int, int]:

@@ -37,6 +37,8 @@ class Hit:
     library: Library | None = None
     # From the top of its repository or of its library.
     path: str = ""
+    # Of the bytes that it was found in.
+    digest: bytes = b""
 
     @property
     def title(self) -> str:

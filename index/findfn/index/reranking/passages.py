@@ -25,7 +25,7 @@ def words_of(view: View, unit_id: int, tokenizer: Tokenizer) -> UnitWords:
 
 def embed(units: Sequence[UnitWords], side_by_side: bool = True) -> Directions:
     each = [reranker.embed_units(units, side_by_side) for reranker in bundled_rerankers()]
-    return quantise(np.stack(each, 1)).astype(np.int8)
+    return quantise(np.array(list(zip(*each, strict=True)))).astype(np.int8)
 
 
 def embed_and_time(units: list[UnitWords]) -> list[tuple[Directions, float]]:

@@ -42,6 +42,7 @@ def hits_at(
             None if milliseconds is None else Explanation(reasons, milliseconds),
             entry.library,
             entry.version.path,
+            entry.version.digest,
         )
 
     return list(map(hit, places))
