@@ -201,6 +201,13 @@ def test_public_api_ranks_above_internals_in_a_library_alone(root, tmp_path, nam
         assert found(workspace, question)[0] == (None, private)
 
 
+def test_a_librarys_built_code_and_testing_tools_are_not_lowered(root):
+    install(root, {"built": {"dist/index.js": SLUG}, "tools": {"testing/index.js": js("walrus")}})
+    hits = shell(root, "make a slug for a walrus in:libraries", "--explain")
+    reasons = [line for hit in hits for line in hit["explanation"]["reasons"]]
+    assert (len(hits), [line for line in reasons if line.startswith("lowered")]) == (2, [])
+
+
 def test_a_further_folder_is_followed_and_its_old_text_leaves_the_cache(root, tmp_path, cache):
     write(sibling := tmp_path.resolve() / "sibling", {"zoo.py": function("walrus"), **SHOP})
     write(root, {"notes.md": "# Notes\n"})

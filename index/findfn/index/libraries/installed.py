@@ -21,7 +21,7 @@ from findfn.index.storage.merging import worth_merging
 from findfn.index.storage.segment import Segment
 from findfn.index.storage.store import delete_segments
 from findfn.index.storage.view import Mask, Part
-from findfn.parsing.origin import Origin
+from findfn.parsing.origin import Origin, origin_of_path
 
 _BATCH_BYTES = 300_000
 
@@ -40,12 +40,19 @@ def sources_folder(library: Library, version: str) -> Path:
 
 def part_of(segment: Segment, live: Mask, homes: Mapping[int, Home]) -> Part:
     segment.homes = homes
-    internal = [contents.is_internal(homes[v.stamp[2]].library, v.path) for v in segment.versions]
+    flags = [_flags(homes[each.stamp[-1]].library, each.path) for each in segment.versions]
+    kept, added = np.array(flags, np.uint8).reshape(-1, 2).repeat(np.diff(segment.row_starts), 0).T
     part = Part.of(segment, live, np.zeros_like(live))
-    # What a build made of a library's source is the library.
-    origin = part.origin & np.uint8(0xFF ^ Origin.GENERATED) | np.uint8(Origin.LIBRARY)
-    origin |= segment.for_each_row(np.array(internal, bool)) * np.uint8(Origin.INTERNAL)
-    return part._replace(origin=origin)
+    return part._replace(origin=part.origin & kept | added)
+
+
+def _flags(library: Library, path: str) -> tuple[int, int]:
+    """Which of a file's origins hold in a library, and which it gains."""
+    added = Origin.LIBRARY.value | Origin.INTERNAL.value * contents.is_internal(library, path)
+    if library.ecosystem == "folder":
+        return 0xFF, added
+    # A build's output is the library, and its listing has no tests: `numpy/testing` is API.
+    return 0xFF ^ Origin.GENERATED.value ^ (origin_of_path(path).value & Origin.TEST.value), added
 
 
 class Installed:
