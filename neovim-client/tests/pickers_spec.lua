@@ -1,5 +1,5 @@
 -- The real Telescope, fzf-lua and snacks, read from the screen.
-local Editor = require("support.editor")
+local pickers = require("support.pickers")
 local project = require("support.project")
 local suite = require("support.suite")
 local equal = suite.equal
@@ -12,32 +12,11 @@ local FILES = vim.tbl_extend("error", project.FILES, {
   ),
 })
 
-local PICKERS = {
-  telescope = {
-    plugins = { "telescope.nvim", "plenary.nvim" },
-    init = "require('telescope').setup({ defaults = { sorting_strategy = 'ascending' } })",
-    to_quickfix = "<C-Q>",
-  },
-  ["fzf-lua"] = {
-    plugins = { "fzf-lua" },
-    init = "require('fzf-lua').setup({ ui_select = {} })",
-    to_quickfix = "<M-a><M-q>",
-    has_select = true,
-  },
-  snacks = {
-    plugins = { "snacks.nvim" },
-    init = "require('snacks').setup({ picker = {} })",
-    to_quickfix = "<C-Q>",
-    has_select = true,
-  },
-}
-
 ---@param folders string[]
 ---@param init string
 ---@return test.Editor
 local function editor_with(folders, init)
-  init = ("vim.opt.runtimepath:append(%s)\n%s"):format(vim.inspect(folders), init)
-  return Editor.new({ files = FILES, init = init, has_screen = true })
+  return pickers.editor(folders, init, { files = FILES })
 end
 
 ---@param editor test.Editor
@@ -61,7 +40,7 @@ local function ranked(editor, query)
   return titles, table.concat(vim.tbl_map(vim.pesc, titles), "  %l+  [^\n]*\n[^\n]-")
 end
 
-for name, picker in vim.spairs(PICKERS) do
+for name, picker in vim.spairs(pickers.ALL) do
   local test, folders = suite.with_plugins(unpack(picker.plugins))
   local editor = editor_with(folders, picker.init)
 
@@ -142,7 +121,7 @@ for name, picker in vim.spairs(PICKERS) do
   end
 end
 
-local test, folders = suite.with_plugins(unpack(PICKERS.telescope.plugins))
+local test, folders = suite.with_plugins(unpack(pickers.ALL.telescope.plugins))
 
 test("the Telescope extension takes its settings, and a call's options win", function()
   local editor = editor_with(

@@ -1,4 +1,6 @@
 -- The options of `setup()` and `vim.g.findfn`. They are read at each use, so a change needs no restart.
+local scope = require("findfn.scope")
+
 local M = {}
 
 -- Their modules' names, in order of preference.
@@ -8,12 +10,15 @@ M.PICKERS = { "telescope", "fzf-lua", "snacks" }
 ---@field cmd? string[] The server's program and arguments, without `serve`.
 ---@field limit integer
 ---@field wait number Milliseconds for which indexing may hold a search back.
+---@field scope findfn.Scope
+---@field scope_key string Changes the scope in a live picker.
 ---@field picker? string One of `PICKERS`.
 ---@field root? fun(buffer: integer): string?
 ---@field settings table<string, any> Checked by the server.
 
 ---@type findfn.Config
-local DEFAULTS = { limit = 20, wait = 5000, settings = {} }
+local DEFAULTS =
+  { limit = 20, wait = 5000, scope = "workspace", scope_key = "<C-l>", settings = {} }
 
 ---@param value any
 ---@return boolean
@@ -23,6 +28,16 @@ local function is_command(value)
     and vim.iter(value):all(function(word)
       return type(word) == "string"
     end)
+end
+
+---@param choices string[]
+local function one_of(choices)
+  return {
+    expected = "one of " .. table.concat(choices, ", "),
+    accepts = function(value)
+      return vim.list_contains(choices, value)
+    end,
+  }
 end
 
 ---@type table<string, { expected: string, accepts: fun(value: any): boolean }>
@@ -40,12 +55,14 @@ local OPTIONS = {
       return type(value) == "number" and value >= 0
     end,
   },
-  picker = {
-    expected = "one of " .. table.concat(M.PICKERS, ", "),
+  scope = one_of(scope.NAMES),
+  scope_key = {
+    expected = 'a key, such as "<C-l>"',
     accepts = function(value)
-      return vim.list_contains(M.PICKERS, value)
+      return type(value) == "string" and value:find("^<[^<>]+>$") ~= nil
     end,
   },
+  picker = one_of(M.PICKERS),
   root = { expected = "a function", accepts = vim.is_callable },
   settings = {
     expected = "a table of named settings",

@@ -2,6 +2,7 @@
 --
 -- Attaching to them would do that too, but it would also run the user's LspAttach hooks, mix
 -- position encodings with their other servers, and send the whole file at each pause in typing.
+local libraries = require("findfn.libraries")
 local root = require("findfn.root")
 local source = require("findfn.source")
 
@@ -44,8 +45,9 @@ function Documents:buffers()
   local folder, buffers = self.client.root_dir, {}
   for _, buffer in ipairs(vim.api.nvim_list_bufs()) do
     local uri, path = source.uri_of(buffer), root.path_of(buffer)
+    local is_own = uri and not libraries.mark_of(buffer)
     -- Neovim itself syncs a buffer that the user has attached.
-    if uri and not vim.lsp.buf_is_attached(buffer, self.client.id) then
+    if uri and is_own and not vim.lsp.buf_is_attached(buffer, self.client.id) then
       if not folder or not path or root.contains(folder, path) then
         buffers[uri] = buffer
       end

@@ -1,9 +1,10 @@
 -- A query's filter words, such as `lang:python`.
+local scope = require("findfn.scope")
 local servers = require("findfn.servers")
 
 local M = {}
 
-local WORDS = { "kind:", "lang:", "path:" }
+local WORDS = { "in:", "kind:", "lang:", "path:" }
 local PARAMETERS = { kind = "kind", lang = "language", language = "language", path = "path" }
 local START_MILLISECONDS = 10000
 
@@ -20,6 +21,7 @@ function M.beside(typed, text)
       return ""
     end
   end
+  typed, params.scope = scope.split(typed)
   local rest = (" " .. typed):gsub('%s(%a+):"([^"]*)"', take):gsub("%s(%a+):([^%s:]%S*)", take)
   params.query = vim.trim(rest .. "\n" .. text)
   return params
@@ -59,6 +61,9 @@ end
 ---@param name string
 ---@return string[]
 local function choices_of(name)
+  if name == "in" then
+    return scope.NAMES
+  end
   local server = servers.current()
   local filters = server and server:filters(START_MILLISECONDS) or {}
   return filters[name == "language" and "lang" or name] or {}
@@ -73,7 +78,7 @@ function M.complete(lead, line, cursor)
   local before = " " .. line:sub(1, cursor)
   local word = before:match('%s(path:"[^"]*"?[^%s"]*)$') or assert(before:match("%s(%S*)$"))
   local key, typed = word:match("^(%a+):(.*)")
-  local name = key and PARAMETERS[key:lower()]
+  local name = key and (PARAMETERS[key:lower()] or key:lower():match("^in$"))
   local values = name == "path" and paths(typed)
     or name and starting_with(choices_of(name), typed)
     or starting_with(WORDS, word)

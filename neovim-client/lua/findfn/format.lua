@@ -5,6 +5,8 @@ local M = {}
 
 M.NO_CLOSE_MATCH = "No close match"
 
+local NO_LIBRARY = "no library found. Install the dependencies, or set settings.libraries"
+
 -- A generated line can run to thousands of columns, and quickfix rows are not cut to fit.
 local EXCERPT_WIDTH = 120
 
@@ -79,12 +81,28 @@ function M.excerpt(hit)
   return ("line %d: %s"):format(hit.matchLine + 1, M.truncate(text, EXCERPT_WIDTH))
 end
 
+--- Empty for a hit in the workspace.
+---@param hit findfn.Hit
+---@return string
+local function library_of(hit)
+  return hit.library and vim.trim(one_line(hit.library.name .. " " .. hit.library.version)) or ""
+end
+
+--- Puts the name and version of a hit's library, if it is in one, before a path.
+---@param hit findfn.Hit
+---@param path string
+---@return string
+function M.in_library(hit, path)
+  return hit.library and ("%s: %s"):format(library_of(hit), one_line(path)) or path
+end
+
+--- Within the project, or the hit's library.
 ---@param hit findfn.Hit
 ---@param root? string
 ---@return string
 function M.place(hit, root)
-  local path = source.name(hit.uri)
-  if not source.unnamed_buffer(hit.uri) then
+  local path = hit.libraryPath or source.name(hit.uri)
+  if not hit.libraryPath and not source.unnamed_buffer(hit.uri) then
     path = root and vim.fs.relpath(root, path) or vim.fn.fnamemodify(path, ":~:.")
   end
   return ("%s:%d"):format(one_line(path), source.position(hit).line + 1)
@@ -95,32 +113,51 @@ end
 ---@param width integer
 ---@return string[]
 function M.rows(answer, width)
-  local title_width, kind_width, place_width = 0, 0, 0
+  local title_width, kind_width, library_width, place_width = 0, 0, 0, 0
   for _, hit in ipairs(answer.hits) do
     title_width = math.max(title_width, width_of(M.title(hit)))
     kind_width = math.max(kind_width, #M.kind(hit))
+    library_width = math.max(library_width, width_of(library_of(hit)))
     place_width = math.max(place_width, width_of(M.place(hit, answer.root)))
   end
   local widest = math.max(26, math.floor(width * 0.32))
+  if library_width > 0 then
+    library_width = math.min(library_width, widest)
+    widest =
+      math.max(12, math.min(widest, math.floor((width - kind_width - library_width - 8) / 2)))
+  end
   return vim.tbl_map(function(hit)
     local title = column(M.title(hit), math.min(title_width, widest))
     local kind = column(M.kind(hit), kind_width)
     local place = column(M.place(hit, answer.root), math.min(place_width, widest))
+    if library_width > 0 then
+      place = column(library_of(hit), library_width) .. "  " .. place
+    end
     return M.truncate(table.concat({ title, kind, place, M.excerpt(hit) }, "  "), width)
   end, answer.hits)
 end
 
 ---@param number integer
 ---@param noun string
+---@param plural? string
 ---@return string
-local function count(number, noun)
+local function count(number, noun, plural)
   local digits = tostring(number):reverse():gsub("%d%d%d", "%0,"):reverse()
-  return ("%s %s%s"):format(digits:gsub("^,", ""), noun, number == 1 and "" or "s")
+  return ("%s %s"):format(digits:gsub("^,", ""), number == 1 and noun or plural or noun .. "s")
 end
 
 ---@param status findfn.Status
 ---@return string
 function M.progress(status)
+  local libraries = status.libraries
+  if libraries and status.workspaceState ~= "indexing" then
+    if libraries.pending == 0 then
+      return "indexing libraries"
+    end
+    local left = count(libraries.pending, "library", "libraries")
+    local current = libraries.current ~= "" and " " .. one_line(libraries.current) or ""
+    return ("indexing%s, %s left"):format(current, left)
+  end
   local total = math.max(1, status.files + status.filesPending)
   return ("indexing, %d%%"):format(math.floor(100 * status.files / total))
 end
@@ -133,12 +170,30 @@ function M.why_empty(status)
   return is_empty and status.message and one_line(status.message) or nil
 end
 
+--- Nil unless indexing has ended, and found no library or skipped some.
+---@param status findfn.Status
+---@return string?
+function M.library_gaps(status)
+  local libraries = status.state == "ready" and status.libraries
+  local name, reason = next(libraries and libraries.skipped or {})
+  if libraries and name then
+    local skipped = vim.tbl_count(libraries.skipped)
+    return skipped == 1 and one_line(("skipped %s: %s"):format(name, reason))
+      or ("skipped %d libraries, which :FindFnStatus lists"):format(skipped)
+  end
+  return libraries and libraries.count == 0 and NO_LIBRARY or nil
+end
+
 --- What to know about an answer, such as that it is partial, ready to follow a heading.
 ---@param answer findfn.Answer
 ---@return string
 local function caveat(answer)
   if answer.status.state == "indexing" then
     return (" (partial: %s)"):format(M.progress(answer.status))
+  end
+  if answer.scope ~= "workspace" then
+    local gaps = M.library_gaps(answer.status)
+    return gaps and (" (%s)"):format(gaps) or ""
   end
   if not answer.root then
     return " (open files only: no project here)"
@@ -170,6 +225,14 @@ function M.status(status, root)
   local parts = { ("%s, %s (%s)"):format(state, size, scope), M.why_empty(status) }
   for reason, skipped in vim.spairs(status.skipped) do
     table.insert(parts, ("%d skipped: %s"):format(skipped, reason))
+  end
+  local libraries = status.libraries
+  if libraries then
+    local found = count(libraries.count, "library", "libraries")
+    table.insert(parts, ("%s in %s"):format(count(libraries.units, "unit"), found))
+    for name, reason in vim.spairs(libraries.skipped) do
+      table.insert(parts, one_line(("skipped %s: %s"):format(name, reason)))
+    end
   end
   return table.concat(parts, "; ")
 end

@@ -46,7 +46,7 @@ end
 ---@param server findfn.Server
 local function check_server(server)
   local problem, status ---@type string?, findfn.Status?
-  local cancel = server:await_index(0, function(...)
+  local cancel = server:request("status", {}, function(...)
     problem, status = ...
   end)
   vim.wait(TIMEOUT_MILLISECONDS, function()

@@ -3,6 +3,7 @@ local config = require("findfn.config")
 local filters = require("findfn.filters")
 local format = require("findfn.format")
 local interactive = require("findfn.interactive")
+local libraries = require("findfn.libraries")
 local lookup = require("findfn.lookup")
 local message = require("findfn.message")
 local pickers = require("findfn.pickers")
@@ -17,6 +18,7 @@ local M = {}
 ---@field path? string A glob.
 ---@field language? string
 ---@field kind? findfn.Kind
+---@field scope? findfn.Scope
 ---@field ranker? "hybrid"|"semantic"|"lexical"
 ---@field verbatim? boolean No word of the query is a filter.
 ---@field selection? string Text to search for verbatim. The query adds filters or words.
@@ -130,7 +132,10 @@ function M.similar(options)
       vim.fn.line(".")
     )
     local position = { line = vim.fn.line(".") - 1, character = vim.fn.col(".") - 1 }
-    find(server, "similar", { textDocument = { uri = uri }, position = position }, heading, options)
+    local params = { textDocument = { uri = uri }, position = position }
+    -- A search of the workspace alone does not know a library's code.
+    params.scope = options.scope or libraries.mark_of(vim.api.nvim_get_current_buf()) and "all"
+    find(server, "similar", params, heading, options)
   end
 end
 
@@ -147,7 +152,7 @@ function M.status(on_status)
   vim.validate("on_status", on_status, "function", true)
   local server = current_server(on_status)
   if server then
-    server:await_index(0, on_status or status_reporter(server))
+    server:request("status", {}, on_status or status_reporter(server))
   end
 end
 
@@ -162,7 +167,7 @@ function M.reindex()
     if refusal then
       return message.problem(refusal)
     end
-    server:await_index(math.huge, status_reporter(server))
+    server:await_index("all", math.huge, status_reporter(server))
   end)
 end
 

@@ -33,6 +33,9 @@ end
 local function why_empty(answer)
   if answer.status.state == "indexing" then
     return ("nothing yet (%s). Try again in a moment"):format(format.progress(answer.status))
+  elseif answer.scope ~= "workspace" then
+    local gaps = format.library_gaps(answer.status)
+    return gaps and "no results: " .. gaps or "no results"
   elseif not answer.root then
     return "no results in the open files. To search a project, open one of its files or :cd to it"
   end
@@ -52,7 +55,7 @@ end
 function M.run(server, request, title, to_quickfix)
   M.cancel()
   local first_mode, is_cancelled = vim.fn.mode(), false
-  message.progress(server.status and "searching…" or "starting…")
+  message.progress(server.has_answered and "searching…" or "starting…")
   request.on_progress = function(status)
     message.progress(format.progress(status))
   end
@@ -67,7 +70,7 @@ function M.run(server, request, title, to_quickfix)
       elseif #answer.hits == 0 then
         message.info(why_empty(answer))
       elseif to_quickfix then
-        quickfix.show(format.heading(title, answer), answer.hits)
+        quickfix.show(format.heading(title, answer), answer.hits, answer.root)
       else
         results.select(format.heading(title, answer), answer)
       end

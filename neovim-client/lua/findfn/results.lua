@@ -1,5 +1,6 @@
 -- Show hits in `vim.ui.select`, and go to the chosen one.
 local format = require("findfn.format")
+local libraries = require("findfn.libraries")
 local message = require("findfn.message")
 local snacks = require("findfn.pickers.snacks")
 local source = require("findfn.source")
@@ -77,6 +78,7 @@ function M.select(heading, answer)
   for rank, row in ipairs(format.rows(answer, vim.o.columns - LIST_MARGIN)) do
     rows[key_of(answer.hits[rank])] = number_padding(rank, #answer.hits) .. row
   end
+  libraries.expect("select", answer)
   vim.ui.select(answer.hits, {
     prompt = heading,
     kind = "findfn",

@@ -1,21 +1,24 @@
 -- One running server. Each request that is not cancelled gets one answer, even if the server dies.
 local Documents = require("findfn.documents")
 local message = require("findfn.message")
+local scopes = require("findfn.scope")
 
-local POLL_MILLISECONDS = 100
+-- An edited buffer is indexed in a few milliseconds, and a project in many seconds.
+local POLL_MILLISECONDS = { first = 5, longest = 100 }
 
+---@alias findfn.RequestName "search"|"similar"|"status"|"reindex"
 ---@alias findfn.Cancel fun()
 ---@alias findfn.Handler fun(problem: string?, result: any)
 
 ---@class findfn.Server
 ---@field root? string Without one, the open files are all that is searched.
----@field status? findfn.Status The last one asked for.
+---@field has_answered? boolean
 ---@field private client vim.lsp.Client
 ---@field private documents findfn.Documents
 ---@field private settings table
 ---@field package unsent fun()[] Requests made before the server was initialized.
----@field package unanswered table<findfn.Handler, true>
----@field private indexing_since? integer
+---@field package unanswered table<fun(problem?: string), true>
+---@field private indexing_since table<string, integer?>
 local Server = {}
 Server.__index = Server
 
@@ -32,7 +35,7 @@ end
 ---@return string? problem
 function Server.start(command, root, settings)
   local self = setmetatable({ root = root, settings = settings }, Server)
-  self.unsent, self.unanswered = {}, {}
+  self.unsent, self.unanswered, self.indexing_since = {}, {}, {}
   local id = vim.lsp.start({
     name = "findfn",
     cmd = vim.list_extend(vim.deepcopy(command), { "serve" }),
@@ -103,63 +106,97 @@ function Server:configure(settings)
   end
 end
 
----@param name "search"|"similar"|"status"|"reindex"
----@param params table
----@param handler findfn.Handler
+--- Sends the requests together, and answers when all have been answered. The server keeps their order.
+---@param requests [findfn.RequestName, table][] Names and parameters.
+---@param handler fun(replies: { problem?: string, result: any }[])
 ---@return findfn.Cancel
-function Server:request(name, params, handler)
-  local id ---@type integer?
-  local function answer(problem, result)
-    if self.unanswered[answer] then
-      self.unanswered[answer] = nil
-      handler(problem, result)
+function Server:request_all(requests, handler)
+  local ids, replies, left = {}, {}, #requests
+  local function finish(problem)
+    if self.unanswered[finish] then
+      self.unanswered[finish] = nil
+      for at in ipairs(requests) do
+        replies[at] = replies[at] or { problem = problem }
+      end
+      handler(replies)
     end
   end
-  self.unanswered[answer] = true
+  self.unanswered[finish] = true
 
   self:when_initialized(function()
+    if not self.unanswered[finish] then
+      return
+    end
     self.documents:sync()
-    ---@diagnostic disable-next-line: param-type-mismatch
-    id = select(
-      2,
-      self.client:request("findfn/" .. name, as_object(params), function(err, result)
-        answer(err and err.message, result)
-      end)
-    )
-    if not id then
-      answer("the server is not running")
+    for at, request in ipairs(requests) do
+      local function take(err, result)
+        replies[at], left = { problem = err and err.message, result = result }, left - 1
+        if left == 0 then
+          finish()
+        end
+      end
+      ---@diagnostic disable-next-line: param-type-mismatch
+      ids[at] = select(2, self.client:request("findfn/" .. request[1], as_object(request[2]), take))
+      if not ids[at] then
+        return finish("the server is not running")
+      end
     end
   end)
 
   return function()
-    if self.unanswered[answer] and id and self.client.requests[id] then
-      self.client:cancel_request(id)
+    for _, id in ipairs(self.unanswered[finish] and ids or {}) do
+      if self.client.requests[id] then
+        self.client:cancel_request(id)
+      end
     end
-    self.unanswered[answer] = nil
+    self.unanswered[finish] = nil
   end
 end
 
---- Answers with the status when indexing ends, or once it has gone on for `patience` milliseconds.
---- The time counts from when indexing was first seen, so a long crawl delays only one search.
+---@param name findfn.RequestName
+---@param params table
+---@param handler findfn.Handler
+---@return findfn.Cancel
+function Server:request(name, params, handler)
+  return self:request_all({ { name, params } }, function(replies)
+    handler(replies[1].problem, replies[1].result)
+  end)
+end
+
+--- Whether a search should wait, given the newest status. The time counts from when indexing was
+--- first seen, so a long crawl delays only one search.
+---@param status findfn.Status
+---@param scope findfn.Scope
+---@param patience number In milliseconds.
+---@return boolean
+function Server:should_wait(status, scope, patience)
+  local part = scope == "workspace" and "workspace" or "libraries"
+  local is_indexing = scopes.status(status, scope).state == "indexing"
+  self.has_answered = true
+  self.indexing_since[part] = is_indexing and (self.indexing_since[part] or vim.uv.now()) or nil
+  return is_indexing and vim.uv.now() - self.indexing_since[part] < patience
+end
+
+--- Answers with the status when a scope's indexing ends, or has gone on for `patience` milliseconds.
+---@param scope findfn.Scope
 ---@param patience number
 ---@param handler fun(problem: string?, status: findfn.Status?)
 ---@param on_progress? fun(status: findfn.Status)
 ---@return findfn.Cancel
-function Server:await_index(patience, handler, on_progress)
-  local is_cancelled = false
+function Server:await_index(scope, patience, handler, on_progress)
+  local is_cancelled, pause = false, POLL_MILLISECONDS.first
   local function poll()
     self:request("status", {}, function(problem, status)
-      local is_indexing = status and status.state == "indexing"
-      self.status = status
-      self.indexing_since = is_indexing and (self.indexing_since or vim.uv.now()) or nil
+      local should_wait = status and self:should_wait(status, scope, patience)
       if is_cancelled then
         return
-      elseif not is_indexing or vim.uv.now() - self.indexing_since >= patience then
-        return handler(problem, status)
+      elseif not should_wait then
+        return handler(problem, status and scopes.status(status, scope))
       elseif on_progress then
-        on_progress(status)
+        on_progress(scopes.status(status, scope))
       end
-      vim.defer_fn(poll, POLL_MILLISECONDS)
+      vim.defer_fn(poll, pause)
+      pause = math.min(2 * pause, POLL_MILLISECONDS.longest)
     end)
   end
   poll()

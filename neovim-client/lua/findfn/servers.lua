@@ -2,6 +2,7 @@
 local Server = require("findfn.server")
 local config = require("findfn.config")
 local executable = require("findfn.executable")
+local libraries = require("findfn.libraries")
 local root = require("findfn.root")
 
 local M = {}
@@ -29,6 +30,10 @@ vim.api.nvim_create_autocmd("BufWritePost", {
 ---@return string?
 function M.current_root()
   local buffer, choose = root.working_buffer(), config.get().root
+  local mark = libraries.mark_of(buffer)
+  if mark then
+    return mark.root
+  end
   local chosen = choose and choose(buffer)
   if chosen then
     return vim.fs.normalize(vim.fs.abspath(chosen), { expand_env = false })

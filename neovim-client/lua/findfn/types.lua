@@ -17,6 +17,8 @@
 ---@field noCloseMatch? true On every hit of an answer in which even the best is unlikely.
 ---@field matchLine? integer The zero-based line that matches the query best, if one stands out.
 ---@field cell? integer In a notebook, the zero-based cell.
+---@field library? { name: string, version: string } The version may be empty.
+---@field libraryPath? string Its path within the library.
 
 ---@class findfn.Status
 ---@field state "indexing"|"ready"|"error"
@@ -28,3 +30,14 @@
 ---@field embedded integer
 ---@field graphPending integer
 ---@field skipped table<string, integer> Counts of files by reason.
+---@field libraries? findfn.LibraryStatus Once a search has asked for them.
+---@field workspaceState? "indexing"|"ready"|"error" What `state` would be without the libraries.
+
+---@class findfn.LibraryStatus
+---@field count integer
+---@field pending integer
+---@field files integer
+---@field filesPending integer
+---@field units integer
+---@field current string The name and version of the one being indexed, or empty.
+---@field skipped table<string, string> Reasons by library.

@@ -18,6 +18,7 @@ local running = {} ---@type integer[]
 
 ---@class test.EditorOptions
 ---@field files? table<string, string>
+---@field root? string A folder to start in, in place of new files.
 ---@field init? string The text of init.lua.
 ---@field env? table<string, string>
 ---@field without_plugin? boolean
@@ -29,8 +30,8 @@ local running = {} ---@type integer[]
 ---@return test.Editor
 function Editor.new(options)
   options = options or {}
-  local root, home = project.create(options.files or project.FILES), project.create({})
-  return setmetatable({ root = root, home = home, options = options }, Editor)
+  local root = options.root or project.create(options.files or project.FILES)
+  return setmetatable({ root = root, home = project.create({}), options = options }, Editor)
 end
 
 --- A copy of the plugin without a `.venv`.
@@ -178,6 +179,11 @@ function Editor:await(probe, ...)
   return result
 end
 
+---@return string
+function Editor:screen()
+  return table.concat(vim.api.nvim_buf_get_lines(self.terminal, 0, -1, true), "\n")
+end
+
 --- Wait until the screen matches a pattern, and lacks another.
 ---@param pattern string
 ---@param absent? string
@@ -185,7 +191,7 @@ end
 function Editor:await_screen(pattern, absent)
   local screen = ""
   local is_shown = vim.wait(TIMEOUT_MILLISECONDS, function()
-    screen = table.concat(vim.api.nvim_buf_get_lines(self.terminal, 0, -1, true), "\n")
+    screen = self:screen()
     return screen:find(pattern) ~= nil and not (absent and screen:find(absent))
   end, 50)
   return is_shown and screen or error(("timed out waiting for %s:\n%s"):format(pattern, screen), 2)

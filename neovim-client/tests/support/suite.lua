@@ -13,16 +13,17 @@ end
 ---@param ... string Folders in $FINDFN_NVIM_PLUGINS.
 ---@return fun(name: string, body: fun()) test It skips unless they are all there.
 ---@return string[] folders
+---@return boolean is_there
 function M.with_plugins(...)
   local parent = vim.env.FINDFN_NVIM_PLUGINS
   local folders = vim.tbl_map(function(name)
     return parent and vim.fs.abspath(parent .. "/" .. name) or ""
   end, { ... })
   local is_there = vim.iter(folders):all(vim.uv.fs_stat)
-  return function(name, body)
+  local function test(name, body)
     table.insert(tests, { name = name, body = is_there and body or nil })
-  end,
-    folders
+  end
+  return test, folders, is_there
 end
 
 ---@param file string

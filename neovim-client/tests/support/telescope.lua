@@ -23,6 +23,8 @@ function M.install()
     end)
   end
 
+  function Picker.get_selection() end
+
   function Picker:refresh()
     self:set_prompt(self.prompt)
   end

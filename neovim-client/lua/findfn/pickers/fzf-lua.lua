@@ -8,6 +8,7 @@ local M = {}
 local GROUPS = { title = "Identifier", kind = "Type", description = "Comment" }
 -- fzf reloads only on an event, so the end of indexing presses a key for the user.
 local RELOAD_KEY, RELOAD_BYTES = "f12", "\27[24~"
+local END_BYTES, BACKSPACE_BYTES = "\27[4~", "\127"
 
 --- Before the tab, hidden: a number for us, and the place in the form that fzf-lua's actions read.
 ---@param number integer
@@ -46,9 +47,11 @@ local function previewer_of(hit_of)
 end
 
 --- The user's actions for files, with a quickfix list that is not sorted by file.
+---@param session findfn.Session
+---@param next_scope fun()
 ---@param to_quickfix fun(entries: string[])
 ---@return table<string, any>
-local function actions_with(to_quickfix)
+local function actions_with(session, next_scope, to_quickfix)
   local fzf = require("fzf-lua")
   local replacements = {
     [fzf.actions.file_sel_to_qf] = to_quickfix,
@@ -63,6 +66,8 @@ local function actions_with(to_quickfix)
     return replacements[action] or action
   end, fzf.config.globals.actions.files)
   actions[RELOAD_KEY] = { fn = function() end, reload = true, desc = "reload" }
+  local scope_key = fzf.utils.neovim_bind_to_fzf(session.scope_key)
+  actions[scope_key] = { fn = next_scope, reload = true, desc = "next-scope" }
   return actions
 end
 
@@ -74,15 +79,32 @@ function M.open(options)
   end
   local listed = {} ---@type findfn.Hit[] Of every answer, as fzf may still show an earlier one.
   local terminal, write_previous ---@type integer?, function?
+  local typed, best, previewed = "", nil, nil
 
   ---@param entry string
   local function hit_of(entry)
     return listed[tonumber(entry:match("^%d+"))]
   end
 
-  local function reload()
+  ---@param bytes string
+  local function press(bytes)
     -- It fails once the picker has closed.
-    pcall(vim.api.nvim_chan_send, terminal, RELOAD_BYTES)
+    pcall(vim.api.nvim_chan_send, terminal, bytes)
+  end
+
+  local function reload()
+    press(RELOAD_BYTES)
+  end
+
+  local function next_scope()
+    local prompt = session:next_scope(typed)
+    if prompt ~= typed then
+      press(END_BYTES .. BACKSPACE_BYTES:rep(vim.fn.strchars(typed)) .. prompt)
+    end
+  end
+
+  function session.is_browsing()
+    return previewed ~= nil and previewed ~= best
   end
 
   --- Writing nil ends fzf's input.
@@ -91,9 +113,9 @@ function M.open(options)
     if write_previous then
       write_previous(nil)
     end
-    write_previous = write
+    typed, write_previous = prompt, write
     session:search(prompt, function(heading, hits)
-      write_previous = nil
+      write_previous, best, previewed = nil, hits[1], nil
       write("\t" .. heading)
       for _, hit in ipairs(hits) do
         table.insert(listed, hit)
@@ -112,10 +134,13 @@ function M.open(options)
     vim.tbl_deep_extend("keep", options, {
       query = options.default_text,
       multiprocess = false,
-      previewer = previewer_of(hit_of),
-      actions = actions_with(function(entries)
+      previewer = previewer_of(function(entry)
+        previewed = hit_of(entry)
+        return previewed
+      end),
+      actions = actions_with(session, next_scope, function(entries)
         if #entries > 0 then
-          quickfix.show(session.title, vim.tbl_map(hit_of, entries))
+          quickfix.show(session.title, vim.tbl_map(hit_of, entries), session.root)
         end
       end),
       fzf_opts = {

@@ -50,11 +50,15 @@ M.SELECT_OPTIONS = {
 --- It lists the last answer while it asks for the next, so the list is never briefly empty.
 ---@param session findfn.Session
 ---@return fun(options: table, context: table): table[] finder
+---@return fun(picker: table, prompt: string) search
 local function finder_of(session)
   local hits, asked = {}, {}
 
   local function search(picker, prompt)
     asked = { picker.id, prompt }
+    function session.is_browsing()
+      return picker.list.cursor > 1
+    end
     session:search(prompt, function(heading, found)
       -- Neovim would cut off the start of a title that is too long.
       local width = picker.input.win:valid() and picker.input.win:size().width or vim.o.columns
@@ -65,7 +69,7 @@ local function finder_of(session)
     end)
   end
 
-  return function(_, context)
+  local function finder(_, context)
     if not vim.deep_equal(asked, { context.picker.id, context.filter.search }) then
       search(context.picker, context.filter.search)
     end
@@ -73,6 +77,20 @@ local function finder_of(session)
       return locate({ text = quickfix.item(hit, format.description(hit)).text }, hit)
     end, hits)
   end
+  return finder, search
+end
+
+--- snacks passes a live prompt on only five times a second, which suits a slower search.
+---@param picker table
+---@param search fun(picker: table, prompt: string)
+local function search_at_each_key(picker, search)
+  local input = picker.input
+  input.win:on({ "TextChangedI", "TextChanged" }, function()
+    if picker.opts.live and input:get() ~= input.filter.search then
+      input.filter.search = input:get()
+      search(picker, vim.trim(input.filter.search))
+    end
+  end, { buf = true })
 end
 
 ---@param options table snacks's options, and the parameters of a search.
@@ -81,6 +99,8 @@ function M.open(options)
   if not session then
     return
   end
+  local finder, search = finder_of(session)
+  local keys = { [session.scope_key] = { "next_scope", mode = { "i", "n" } } }
   local merged = vim.tbl_deep_extend("keep", options, {
     source = "findfn",
     title = session.title,
@@ -90,11 +110,23 @@ function M.open(options)
     sort = { fields = { "idx" } },
     jump = { tagstack = true },
     preview = preview,
-    finder = finder_of(session),
+    finder = finder,
+    win = { input = { keys = keys }, list = { keys = keys } },
+    actions = {
+      next_scope = function(picker)
+        local prompt = session:next_scope(picker.input.filter.search)
+        picker.input:set(nil, prompt)
+        search(picker, vim.trim(prompt))
+      end,
+    },
     format = function(item)
       return session:chunks(item.hit, GROUPS)
     end,
   })
+  function merged.on_show(picker)
+    search_at_each_key(picker, search)
+    return options.on_show and options.on_show(picker)
+  end
   function merged.on_close(...)
     session:close()
     return options.on_close and options.on_close(...)

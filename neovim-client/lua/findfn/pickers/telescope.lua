@@ -121,6 +121,13 @@ function M.open(given)
   local function close()
     session:close()
   end
+  local function next_scope()
+    picker:set_prompt(session:next_scope(picker:_get_prompt()))
+  end
+  function session.is_browsing()
+    local entry = picker:get_selection()
+    return entry ~= nil and entry.index > 1
+  end
 
   picker = require("telescope.pickers").new(options, {
     prompt_title = session.title,
@@ -132,6 +139,10 @@ function M.open(given)
       end,
     }),
     previewer = new_previewer(options),
+    attach_mappings = function(_, map)
+      map({ "i", "n" }, session.scope_key, next_scope, { desc = "Search the next scope" })
+      return true
+    end,
     push_cursor_on_edit = true,
     push_tagstack_on_edit = true,
   })
