@@ -85,7 +85,7 @@ class Machinery:
         self.ahead = Ahead(self._stored, usual, model.words.tokenizer)
         file = stores[0].folder / f"graph-{name}" if stores else None
         threads = 1 if in_background else settings.workers
-        self.graph = graph = Graph(catalog, folder.dimension, file, usual, threads)
+        self.graph = graph = Graph(catalog, folder, file, usual, threads)
         self._roots, self._settings, self._inbox, self._recipe = roots, settings, inbox, recipe
         self._model, self._usual, self._own = model, usual, OwnCode(catalog, inbox)
         self._new_pool = partial(Pool, settings.workers, is_polite=in_background, preload=BUILDER)

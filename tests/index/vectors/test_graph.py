@@ -10,7 +10,8 @@ import numpy as np
 import pytest
 
 from findfn.index.query import Query
-from findfn.index.vectors import hnsw
+from findfn.index.vectors import hnsw, neighbours
+from findfn.index.vectors.signs import QuerySigns
 from support.files import write
 from support.index import opened, search
 
@@ -105,16 +106,13 @@ def test_searching_loses_no_references_to_none(root, cache):
     assert counts[0] - counts[1] < 150
 
 
-def test_a_large_graph_is_narrower_and_is_loaded_again_unless_damaged(
-    root, cache, monkeypatch, asked
-):
+def test_a_graph_is_loaded_again_unless_damaged(root, cache, monkeypatch, asked):
     def check():
         with opened(root, fill_graph=True) as workspace:
             assert recall(workspace, root) > 0.98
-        assert asked.pop()[1] == 160
+        assert asked.pop()[0] > 1800
         asked.clear()
 
-    monkeypatch.setattr(hnsw, "LARGE", 1000)
     chance = random.Random(0)
     write(root, {f"m{n}.py": methods(chance, 100) for n in range(20)})
     check()
@@ -127,3 +125,27 @@ def test_a_large_graph_is_narrower_and_is_loaded_again_unless_damaged(
     graph.write_bytes(graph.read_bytes()[:200].ljust(graph.stat().st_size, b"\xff"))
     check()
     assert not graph.exists()
+
+
+def test_what_a_full_graph_has_no_room_for_is_found_by_its_signs(root, monkeypatch, asked):
+    monkeypatch.setattr(hnsw, "CAPACITY", 500)
+    monkeypatch.setattr(neighbours, "_LEAST_BY_SIGNS", 300)
+    compared, distances = [], QuerySigns.distances
+    monkeypatch.setattr(
+        QuerySigns, "distances", lambda *both: compared.append(1) or distances(*both)
+    )
+    chance = random.Random(0)
+    write(root, {f"m{n}.py": methods(chance, 100) for n in range(25)})
+    with opened(root, fill_graph=True) as workspace:
+        assert recall(workspace, root) > 0.98
+        assert set(asked) == {(500, 256)}
+        assert len(compared) >= len(asked)
+        assert workspace.status().graph_pending == 0
+
+        # Every label is gone from the workspace, and so the graph begins again.
+        write(root, {f"m{n}.py": methods(chance, 100) for n in range(25)})
+        workspace.reread()
+        assert workspace.wait_until_ready(60, with_graph=True)
+        view = workspace.view()
+        assert np.count_nonzero(workspace._parts.graph.covered(view) & view.alive) >= 500
+        assert recall(workspace, root) > 0.98

@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 
 from findfn.base.errors import FindfnError
+from findfn.base.memory import release_when_quiet
 from findfn.base.system import file_stamp
 from findfn.index.corpus import Corpus
 from findfn.index.files.stamps import Stamp
@@ -75,6 +76,7 @@ class Searcher:
         watch = Stopwatch()
         view, ranking, places = self._fresh(rank, query.limit, watch)
         hits = hits_at(view, ranking, places, watch.milliseconds if query.explain else None)
+        release_when_quiet()
         _log.debug("searched: %s", watch)
         return hits
 

@@ -4,7 +4,6 @@ It is a `.npy` file of one record, with a field for each array. Its name ends wi
 """
 
 import io
-import mmap
 import os
 import time
 from collections.abc import Iterable, Mapping
@@ -20,6 +19,7 @@ from numpy.typing import NDArray
 from xxhash import xxh3_64, xxh3_64_hexdigest
 
 from findfn.base.drafts import drafted
+from findfn.base.memory import map_file
 from findfn.base.system import file_stamp, open_shared, unlink_shared
 
 Arrays = Mapping[str, NDArray[Any]]
@@ -41,7 +41,7 @@ class ArrayFile:
         self._descriptor = open_shared(path)
         finalize(self, os.close, self._descriptor)
         self.stamp = self._stamp()
-        data = mmap.mmap(self._descriptor, 0, access=mmap.ACCESS_READ) if self.stamp[0] else None
+        data = map_file(self._descriptor) if self.stamp[0] else None
         is_known = self.stamp == known_stamp
         # What to write down once it has been checked, if it is worth that.
         self._note = b""
