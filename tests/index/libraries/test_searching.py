@@ -17,6 +17,7 @@ from support.cache import stored_text
 from support.editor import editing
 from support.files import SHOP, eventually, function, run_findfn, write
 from support.index import opened, search
+from support.installed import bare_home
 
 SLUG = """
     /** Turn a title into lower-case words with hyphens, for use in a URL. */
@@ -34,9 +35,7 @@ GZIP = """
 @pytest.fixture(autouse=True)
 def nothing_installed(tmp_path, monkeypatch):
     """Or this machine's own Python and JDK would be found."""
-    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
-    for name in ("VIRTUAL_ENV", "CONDA_PREFIX", "JAVA_HOME"):
-        monkeypatch.delenv(name, raising=False)
+    bare_home(monkeypatch, tmp_path)
 
 
 def install(root, packages, direct=None):
@@ -199,6 +198,14 @@ def test_public_api_ranks_above_internals_in_a_library_alone(root, tmp_path, nam
         question = "fetch the page at a url"
         assert found(workspace, f"{question} path:sibling in:libraries")[0] == ("sibling", public)
         assert found(workspace, question)[0] == (None, private)
+
+
+def test_a_function_inside_another_is_no_api(root):
+    source = "function debounce(f) {\n  function delayCall() { setTimeout(f); }\n  delayCall();\n}\n"
+    install(root, {"timing": source})
+    hits = shell(root, "delay a call with a timeout in:libraries", "--explain")
+    lowered = {hit["name"]: "public API" in str(hit["explanation"]["reasons"]) for hit in hits}
+    assert lowered == {"debounce": False, "delayCall": True}
 
 
 def test_a_librarys_built_code_and_testing_tools_are_not_lowered(root):

@@ -40,7 +40,7 @@ _HABITS = {
         (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx", ".vue", ".svelte", ".sol"),
         rf"{_ASIDES}|{_TOP_ASIDES}|/(?:__\w+__|fixtures|coverage|min)/|^/dist/compiled/"
         r"|/(?:locales?|l10n|i18n)/[a-z]{2}(?:[-_]\w+)*[./]"
-        r"|[-.](?:min|bundle|prod|production|profiling)\.[cm]?js$|\.(?:test|spec|test-d|stories)\.[\w.]{2,5}$"
+        r"|[-.](?:min|bundle|prod|production|profiling)\.[cm]?js$|/cdn\.js$|\.(?:test|spec|test-d|stories)\.[\w.]{2,5}$"
         r"|^/(?:test|[Gg](?:ulp|runt)file|karma\.conf|[^/]*\.config)\.\w+$",
         r"/_[^/]*$|^/bin/",
     ),

@@ -21,7 +21,7 @@ from findfn.index.search.scoring.cascade import Cascade, Verdict
 from findfn.index.search.scoring.scorer import flattened, with_gaps
 from findfn.index.search.scoring.shortlist import Shortlist
 from findfn.index.search.stopwatch import Stopwatch
-from findfn.index.search.visibility import is_public
+from findfn.index.search.visibility import are_private
 from findfn.index.storage.vectors import Floats
 from findfn.index.storage.view import Ids, Mask, View
 
@@ -137,14 +137,7 @@ class Shortlister:
         files = np.array([numbers.setdefault(each.file, len(numbers)) for each in candidates.files])
         facts = candidates.columns.kind, self._wanted[ids], files
         best_lines = dict(zip(ids.tolist(), matches.best_lines(), strict=True))
-        is_private = np.array(
-            [
-                bool(file.library) and not is_public(unit, file.version.language, has_body)
-                for file, unit, has_body in zip(
-                    candidates.files, candidates.details, candidates.columns.has_body, strict=True
-                )
-            ]
-        )
+        is_private = are_private(self._view, candidates)
         self._watch.lap("evidence")
         head = Ranking(ids, candidates.scores, best_lines)
         return head, Shortlist(analysed.text, evidence, *facts, cosines, is_private)
