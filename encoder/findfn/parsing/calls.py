@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from itertools import count
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from findfn.parsing.languages import Language
 from findfn.parsing.names import class_name, class_name_in, declared_name
 from findfn.parsing.outline import Outline
 from findfn.parsing.scope import Scope
+from findfn.parsing.skimming import Assignment, Calls, Skimmed
 
 _SELF = frozenset({"this", "self", "cls", "static", "Self"})
 _MAX_PATH_LENGTH = 120
@@ -29,7 +31,7 @@ _THIS: _Path = ("this",)
 # in which they run. There are very many, so a step is a plain tuple:
 #   end       The byte at which it ends: arguments finish before the call that takes them.
 #   -start    Of calls that end together, the inner one is first. A binding has 1, so it is last.
-#   order     Its place among the matches. It is unique, so sorting never compares what follows.
+#   order     Its place among the matches. It settles ties, so sorting never compares what follows.
 #   action    The name that is called, or the binding.
 #   receiver  What it is called on: a path, the id of a node that may construct an object, or ().
 _Step = tuple[int, int, int, "str | _Binding", _Path | int]
@@ -45,6 +47,9 @@ class _Binding(NamedTuple):
     table: dict[str, str]
 
 
+_BindingStep = tuple[int, int, int, _Binding, _Path]
+
+
 class CallResolver:
     """Fills in the `api` of an outline's functions."""
 
@@ -54,11 +59,14 @@ class CallResolver:
         self._globals: dict[str, str] = {}
         self._constructed: dict[int, str] = {}
 
-    def run(self, calls: list[Match], variables: list[Match]) -> None:
-        steps = self._calls(calls)
+    def run(self, calls: list[Match], variables: list[Match], skimmed: Skimmed) -> None:
+        steps = self._calls(calls) + self._skimmed_calls(skimmed.calls)
         # Bindings serve only to find the class of a receiver.
         if any(map(_receiver_of, steps)):
-            bindings = sorted(filter(None, map(self._binding, variables, range(len(variables)))))
+            order = count()
+            found = [*map(self._binding, variables, order)]
+            found += map(self._skimmed_binding, skimmed.assignments, order)
+            bindings = sorted(filter(None, found))
             # A field may be declared below the methods that use it, so bindings are read twice.
             for *_, binding, _ in bindings:
                 self._bind(binding)
@@ -120,13 +128,24 @@ class CallResolver:
             steps.append((end, -start, order, name, receiver))
         return steps
 
+    def _skimmed_calls(self, calls: Calls) -> list[_Step]:
+        """Having no node, such a call has its negated end for an id."""
+        read = _read_dotted_or_new if self._language.capitalised_constructors else _read_dotted
+        steps: list[_Step] = []
+        for start, (end, dotted) in calls.items():
+            name, receiver, product = read(dotted)
+            if product:
+                self._constructed[-end] = product
+            steps.append((end, -start, 0, name, -start if receiver is None else receiver))
+        return steps
+
     def _other_receiver(self, node: Node) -> _Path | int:
         if node.type == "parenthesized_expression" and node.named_child_count == 1:
             node = node.named_children[0]
             return self._path(node) or node.id
         return node.id
 
-    def _binding(self, match: Match, order: int) -> tuple[int, int, int, _Binding, _Path] | None:
+    def _binding(self, match: Match, order: int) -> _BindingStep | None:
         variable = match["variable"][0]
         last = match["value"][0] if "value" in match else variable
         value: _Path = ()
@@ -136,17 +155,35 @@ class CallResolver:
             value = self._path(last)
         if not class_ and not value:
             return None
-        path = self._path(declared_name(variable)[0])
+        path, span = self._path(declared_name(variable)[0]), (variable.start_byte, last.end_byte)
+        return self._step(span, order, path, class_, value, "field" in match)
+
+    def _skimmed_binding(self, assignment: Assignment, order: int) -> _BindingStep | None:
+        start, end, variable, value = assignment
+        class_, other = self._constructed.get(-end, ""), _split_path(value)
+        if not class_ and not other:
+            return None
+        return self._step((start, end), order, _split_path(variable), class_, other)
+
+    def _step(
+        self,
+        span: tuple[int, int],
+        order: int,
+        path: _Path,
+        class_: str,
+        value: _Path,
+        is_field: bool = False,
+    ) -> _BindingStep | None:
         if not (len(path) == 1 or (len(path) == 2 and path[0] in _SELF)):
             return None
-        scope = self._outline.scope_at(variable.start_byte)
+        scope = self._outline.scope_at(span[0])
         if scope is None or "namespace" in scope.match:
             table = self._globals
-        elif path[0] in _SELF or "field" in match or not scope.is_function:
+        elif path[0] in _SELF or is_field or not scope.is_function:
             table = self._fields[scope.class_name]
         else:
             table = scope.variables
-        return last.end_byte, 1, order, _Binding(scope, class_, value, path[-1], table), ()
+        return span[1], 1, order, _Binding(scope, class_, value, path[-1], table), ()
 
     def _bind(self, binding: _Binding) -> None:
         if class_ := binding.class_ or self._lookup(binding.value, binding.scope):
@@ -184,6 +221,23 @@ def _read_callee(callee: bytes) -> tuple[str, str, str, bool]:
     text, name = callee.decode(errors="replace"), class_name_in(callee)
     factory = _FACTORY.fullmatch(name)
     return name if text == name else text, name, factory[1] if factory else "", name[:1].isupper()
+
+
+@memoised
+def _read_dotted(dotted: bytes) -> tuple[str, _Path | None, str]:
+    """The name, its receiver unless that is another expression, and the class that it gives."""
+    receiver, dot, callee = map(bytes.strip, dotted.rpartition(b"."))
+    text, name, product, _ = _read_callee(callee)
+    if dot and name == "new":
+        product = class_name_in(receiver)
+    path = () if receiver.startswith(b".") else _split_path(receiver)
+    return text, None if dot and not receiver else path, product
+
+
+@memoised
+def _read_dotted_or_new(dotted: bytes) -> tuple[str, _Path | None, str]:
+    _, name, _, is_capitalised = _read_callee(dotted.rpartition(b".")[2].strip())
+    return (f"{name}.new", (), name) if is_capitalised else _read_dotted(dotted)
 
 
 @memoised

@@ -5,18 +5,18 @@ from collections.abc import Callable
 from pkgutil import resolve_name
 from typing import NamedTuple
 
-from tree_sitter import Node
-
 from findfn.parsing import grammar
 from findfn.parsing.blocks import Lines
 from findfn.parsing.calls import CallResolver
 from findfn.parsing.comments import Comments
 from findfn.parsing.describe import Describer
+from findfn.parsing.grammar import Parsed
 from findfn.parsing.languages import Language
 from findfn.parsing.leftovers import header_rows, leftover_blocks
 from findfn.parsing.nesting import hollow_out
 from findfn.parsing.outline import Outline
 from findfn.parsing.recovery import blank_broken_blocks, misread_bytes
+from findfn.parsing.skimming import Skimmed
 from findfn.parsing.source import normalise, rows_of
 from findfn.parsing.unit import Kind, Unit
 from findfn.parsing.values import find_values, fold_into_types, runs_of
@@ -46,15 +46,16 @@ def rows_left_out(text: str, language: Language) -> list[range]:
 def _read(text: str, language: Language) -> tuple[Lines, _Reading]:
     source = normalise(text)
     lines = Lines(source, language.name)
-    root, broken = _parse(source, language)
-    if broken and language.dialect:
-        other_root, other_broken = _parse(source, language.dialect)
-        if misread_bytes(other_root) < misread_bytes(root):
-            root, broken, language = other_root, other_broken, language.dialect
-    reading = _reading(root, source, lines, language)
-    if broken:
-        mended = blank_broken_blocks(broken, language, reading.comment_rows)
-        second = _reading(grammar.parse_as(mended, source, language), source, lines, language)
+    parsed = _parse(source, language)
+    if parsed.broken and language.dialect:
+        other = _parse(source, language.dialect)
+        if misread_bytes(other.root) < misread_bytes(parsed.root):
+            parsed, language = other, language.dialect
+    reading = _reading(parsed, source, lines, language)
+    if parsed.broken:
+        mended = blank_broken_blocks(parsed.broken, language, reading.comment_rows)
+        parsed = parsed._replace(root=grammar.parse_as(mended, source, language))
+        second = _reading(parsed, source, lines, language)
         units = [
             unit
             for kind in Kind
@@ -66,13 +67,12 @@ def _read(text: str, language: Language) -> tuple[Lines, _Reading]:
     return lines, reading
 
 
-def _parse(source: bytes, language: Language) -> tuple[Node, bytes | None]:
-    """The tree, and the text that was parsed if an error may have spread in it."""
+def _parse(source: bytes, language: Language) -> Parsed:
     if language.repair:
-        read: Callable[[bytes, Language], tuple[Node, bytes | None]] = resolve_name(language.repair)
+        read: Callable[[bytes, Language], Parsed] = resolve_name(language.repair)
         return read(source, language)
     root = grammar.parse(source, language)
-    return root, source if root.has_error else None
+    return Parsed(root, source if root.has_error else None)
 
 
 def _merge(rescued: list[Unit], first_reading: list[Unit]) -> list[Unit]:
@@ -88,11 +88,12 @@ def _merge(rescued: list[Unit], first_reading: list[Unit]) -> list[Unit]:
     ]
 
 
-def _reading(root: Node, source: bytes, lines: Lines, language: Language) -> _Reading:
-    found = grammar.matches(root, language)
+def _reading(parsed: Parsed, source: bytes, lines: Lines, language: Language) -> _Reading:
+    found = grammar.matches(parsed.root, language)
     outline = Outline(found["definition"])
     if outline.functions:
-        CallResolver(outline, source, language).run(found["call"], found["variable"])
+        resolver = CallResolver(outline, source, language)
+        resolver.run(found["call"], found["variable"], parsed.skimmed or Skimmed())
     comments = Comments(source, [match["comment"][0] for match in found["comment"]])
     comment_rows = comments.rows()
     imports = [match["import"][0] for match in found["import"]]

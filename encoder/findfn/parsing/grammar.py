@@ -4,10 +4,12 @@ from collections import defaultdict
 from functools import cache
 from pathlib import Path
 from pkgutil import resolve_name
+from typing import NamedTuple
 
 import tree_sitter
 
 from findfn.parsing.languages import Language
+from findfn.parsing.skimming import Skimmed
 
 # One query match: the nodes under each capture name. `queries/README.md` lists the names.
 Match = dict[str, list[tree_sitter.Node]]
@@ -18,6 +20,14 @@ _ROLES = {
     name: name for name in ("call", "variable", "comment", "preamble", "test", "constant", "import")
 }
 _ROLES |= dict.fromkeys(("function", "class", "container"), "definition")
+
+
+class Parsed(NamedTuple):
+    root: tree_sitter.Node
+    # The text that was parsed, if an error may have spread in it.
+    broken: bytes | None
+    # What the bodies held that were emptied.
+    skimmed: Skimmed | None = None
 
 
 def parse(source: bytes | bytearray, language: Language) -> tree_sitter.Node:

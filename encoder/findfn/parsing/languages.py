@@ -102,6 +102,7 @@ LANGUAGES = (
         interpreters="python pypy uv",
         wrappers="decorated_definition",
         wrapper_sign=b"@",
+        repair="findfn.parsing.repairs.python:read",
         capitalised_constructors=True,
     ),
     Language(

@@ -8,8 +8,10 @@ import re
 from tree_sitter import Node
 
 from findfn.parsing import grammar
+from findfn.parsing.grammar import Parsed
 from findfn.parsing.languages import Language
 from findfn.parsing.repairs.branches import REST, flatten
+from findfn.parsing.repairs.c_bodies import Body, skim
 from findfn.parsing.repairs.c_declarations import Opens, mend_opening, mend_statement, mend_tail
 from findfn.parsing.repairs.c_heads import Head
 from findfn.parsing.repairs.draft import COMMENT, STRING, Draft, closing, spaces
@@ -35,14 +37,12 @@ _NEXT_INITIALISER = re.compile(rb"\s*+,.*[\w>]\s*+", re.DOTALL)
 _SECOND_WORD_AFTER_STAR = re.compile(rb"\*\s*\w+\s+\w")
 _FRAMES = {Opens.FUNCTION: b"T f()%b", Opens.FIELDS: b"struct s%b;", Opens.ENUM: b"enum e%b;"}
 
-_Body = tuple[Opens, int, int]
-
 
 class _UnbalancedError(Exception):
     pass
 
 
-def read(source: bytes, language: Language) -> tuple[Node, bytes | None]:
+def read(source: bytes, language: Language) -> Parsed:
     draft = Draft(source, language, _PROSE)
     flatten(draft)
     _uncomment_macros(draft)
@@ -50,6 +50,7 @@ def read(source: bytes, language: Language) -> tuple[Node, bytes | None]:
         bodies = _rewrite(draft)
     except _UnbalancedError:
         return draft.reading()
+    skimmed = skim(draft, bodies) if language.name == "c" else None
     root = draft.parse()
     if lost := _lost(root, bodies):
         for opens, start, end in lost:
@@ -59,7 +60,7 @@ def read(source: bytes, language: Language) -> tuple[Node, bytes | None]:
                 if opens is Opens.FUNCTION:
                     _restore_calls(draft, start, end - 1)
         root = draft.parse()
-    return root, bytes(draft.text) if lost and _lost(root, bodies) else None
+    return Parsed(root, bytes(draft.text) if lost and _lost(root, bodies) else None, skimmed)
 
 
 def _uncomment_macros(draft: Draft) -> None:
@@ -77,14 +78,14 @@ def _restore_calls(draft: Draft, start: int, end: int) -> None:
             draft.put(call.start(), call[0][:-2] + b");")
 
 
-def _lost(root: Node, bodies: list[_Body]) -> list[_Body]:
+def _lost(root: Node, bodies: list[Body]) -> list[Body]:
     return [body for body in bodies if not _holds(root, *body)] if root.has_error else []
 
 
-def _rewrite(draft: Draft) -> list[_Body]:
+def _rewrite(draft: Draft) -> list[Body]:
     """Returns the braces that hold no declarations, such as those of functions and tables."""
     code, is_c = draft.code, draft.language.name == "c"
-    bodies: list[_Body] = []
+    bodies: list[Body] = []
     scopes: list[Opens] = []
     start = position = depth = 0
     # Whether what comes before the next `;` finishes a type or a value.

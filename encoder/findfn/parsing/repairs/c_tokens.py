@@ -9,7 +9,7 @@ BUILT_IN = frozenset(b"void char short int long float double signed unsigned boo
 SPECIFIERS = frozenset(
     b"static extern inline const volatile constexpr consteval explicit virtual friend".split()
 )
-_NEVER_A_NAME = BUILT_IN | frozenset(
+NEVER_A_NAME = BUILT_IN | frozenset(
     b"__attribute__ __attribute __declspec alignas _Alignas decltype typeof __typeof__ noexcept"
     b" throw requires explicit asm __asm__ __asm _Pragma __pragma const if while for switch catch".split()
 )
@@ -67,7 +67,7 @@ class Token(NamedTuple):
     @property
     def rank(self) -> int:
         """How much it looks like a function's name: 0 not at all, and 1 like a macro's call."""
-        if not self.arguments or self.text in _NEVER_A_NAME:
+        if not self.arguments or self.text in NEVER_A_NAME:
             return 0
         if self.has_literal:
             return 1

@@ -2,8 +2,7 @@
 
 import re
 
-from tree_sitter import Node
-
+from findfn.parsing.grammar import Parsed
 from findfn.parsing.languages import Language
 from findfn.parsing.repairs.branches import flatten
 from findfn.parsing.repairs.draft import COMMENT, STRING, Draft
@@ -14,7 +13,7 @@ _PROSE = re.compile(
 _CONDITION = re.compile(rb"#[ \t]*endif")
 
 
-def read(source: bytes, language: Language) -> tuple[Node, bytes | None]:
+def read(source: bytes, language: Language) -> Parsed:
     draft = Draft(source, language, _PROSE)
     if _CONDITION.search(source):
         flatten(draft)

@@ -7,6 +7,7 @@ from functools import cached_property
 from tree_sitter import Node
 
 from findfn.parsing import grammar
+from findfn.parsing.grammar import Parsed
 from findfn.parsing.languages import Language
 
 COMMENT = rb"//[^\n]*|/\*[^*]*+(?:\*(?!/)[^*]*+)*+(?:\*/)?"
@@ -54,10 +55,10 @@ class Draft:
     def parse(self) -> Node:
         return grammar.parse_as(self.text, self.source, self.language)
 
-    def reading(self) -> tuple[Node, bytes | None]:
+    def reading(self) -> Parsed:
         """The tree, and the rewritten text if that is still broken."""
         root = self.parse()
-        return root, bytes(self.text) if root.has_error else None
+        return Parsed(root, bytes(self.text) if root.has_error else None)
 
 
 def spaces(text: bytes) -> bytes:

@@ -2,8 +2,7 @@
 
 import re
 
-from tree_sitter import Node
-
+from findfn.parsing.grammar import Parsed
 from findfn.parsing.languages import Language
 from findfn.parsing.repairs.draft import COMMENT, Draft, closing
 
@@ -33,7 +32,7 @@ _COMPONENT = re.compile(rb"\bcomponent (?=[A-Z]\w*[(<])")
 _ALIAS = re.compile(rb"\btype \w+(?:<[^=\n]*>)? = (?=\{)")
 
 
-def read(source: bytes, language: Language) -> tuple[Node, bytes | None]:
+def read(source: bytes, language: Language) -> Parsed:
     draft = Draft(source, language, _PROSE)
     for extra in _EXTRAS:
         for found in extra.finditer(draft.code):

@@ -2,8 +2,7 @@
 
 import re
 
-from tree_sitter import Node
-
+from findfn.parsing.grammar import Parsed
 from findfn.parsing.languages import Language
 from findfn.parsing.repairs.draft import COMMENT, STRING, Draft, closing
 
@@ -37,7 +36,7 @@ _ONE_LINE_CLASS = re.compile(rb"\b(?:class|object|interface)\b[^\n{}]{0,300}\{(?
 _CONTEXT = re.compile(rb"\n[ \t]*(context\([^()\n]*\))(?=\s*(?:@|[a-z]+ ))")
 
 
-def read(source: bytes, language: Language) -> tuple[Node, bytes | None]:
+def read(source: bytes, language: Language) -> Parsed:
     draft = Draft(source, language, _PROSE)
     code = draft.code
     _mend_annotations(draft)
@@ -45,7 +44,7 @@ def read(source: bytes, language: Language) -> tuple[Node, bytes | None]:
         draft.blank(found.start(1), closing(code, found.end() - 1, found.end() + _MAX_PARAMETERS))
     root = draft.parse()
     if not root.has_error:
-        return root, None
+        return Parsed(root, None)
     for found in _SOFT_KEYWORD.finditer(code):
         draft.put(found.start(), b"_")
     for found in _CALL.finditer(code):

@@ -2,8 +2,7 @@
 
 import re
 
-from tree_sitter import Node
-
+from findfn.parsing.grammar import Parsed
 from findfn.parsing.languages import Language
 from findfn.parsing.repairs.branches import REST, flatten
 from findfn.parsing.repairs.draft import COMMENT, STRING, Draft, closing
@@ -18,7 +17,7 @@ _MAX_ARGUMENTS_LENGTH = 1000
 _SCOPE = re.compile(rb"::(?<=\w::)(?=\w)")
 
 
-def read(source: bytes, language: Language) -> tuple[Node, bytes | None]:
+def read(source: bytes, language: Language) -> Parsed:
     draft = Draft(source, language, _PROSE)
     flatten(draft)
     code = draft.code

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from findfn.parsing import grammar
+from findfn.parsing.grammar import Parsed
 from findfn.parsing.languages import Language
 from findfn.parsing.repairs.draft import COMMENT, Draft, closing
 
@@ -26,15 +27,15 @@ _FUNCTION = re.compile(
 )
 
 
-def read(source: bytes, language: Language) -> tuple[Node, bytes | None]:
+def read(source: bytes, language: Language) -> Parsed:
     draft = Draft(source, language, _PROSE)
-    root, broken = draft.reading()
+    root, broken, _ = draft.reading()
     for _ in range(_MAX_DEPTH if _MACRO_LINE.search(b"\n" + source) else 0):
         macros = [macro for macro in _macros(root) if _ITEM.search(macro.text or b"")]
         if not sum(_unwrap(draft, macro) for macro in macros):
             break
-        root, broken = draft.reading()
-    return root, broken
+        root, broken, _ = draft.reading()
+    return Parsed(root, broken)
 
 
 def _macros(root: Node) -> Iterator[Node]:
