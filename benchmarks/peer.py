@@ -1,10 +1,12 @@
-"""Run by semble's own Python: index a folder, search it, and print the times as JSON.
+"""Run by semble's own Python: index a folder, search it, and print its figures as JSON.
 
-Arguments: the folder, findfn's model folder, and a scratch folder. Queries come on stdin.
+Arguments: the folder, findfn's model folder, and a scratch folder, in which it leaves `model`.
+Queries come on stdin.
 """
 
 import json
 import os
+import re
 import resource
 import statistics
 import sys
@@ -42,7 +44,9 @@ def main() -> None:
         index.search(query)
         times.append(1000 * (time.perf_counter() - started))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
-    print(json.dumps({"cold s": cold, "peak MB": peak, "search ms": statistics.median(times)}))
+    pss = int(re.findall(r"\nPss: +(\d+)", Path("/proc/self/smaps_rollup").read_text())[0])
+    figures = {"cold s": cold, "search ms": statistics.median(times)}
+    print(json.dumps(figures | {"peak MB": peak, "idle PSS MB": pss * 1024 / 1e6}))
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from speed import timed
 
 MB = 1e6
 _SAVES = 21
-_IDLE_SECONDS = 20
+_IDLE_SECONDS = 10
 _NEW_METHOD = {
     ".py": "\n\ndef {name}(order):\n    return order.total * {number}\n",
     ".c": "\nint {name}(struct order *order)\n{{\n\treturn order->total * {number};\n}}\n",
@@ -48,6 +48,11 @@ def memory(pid: int) -> float:
     return _each_process(pid, own) / MB
 
 
+def pss(pid: int) -> float:
+    """Proportional set size, in megabytes: a page that n processes have mapped counts 1/n."""
+    return _each_process(pid, lambda process: process.memory_full_info().pss) / MB
+
+
 @contextmanager
 def memory_samples(pid: int) -> Iterator[list[float]]:
     samples, stop = [0.0], threading.Event()
@@ -71,7 +76,13 @@ def idle(pid: int) -> dict[str, float]:
     time.sleep(25)
     before = busy_seconds()
     time.sleep(_IDLE_SECONDS)
-    return {"idle cpu %": 100 * (busy_seconds() - before) / _IDLE_SECONDS, "idle MB": memory(pid)}
+    busy = 100 * (busy_seconds() - before) / _IDLE_SECONDS
+    return {"idle cpu %": busy, "idle PSS MB": pss(pid)}
+
+
+def wait_for_none(client: Client, count: str, pause: float = 0.2) -> None:
+    while client.status()[count]:
+        time.sleep(pause)
 
 
 def search_times(client: Client, queries: list[str], **options: str) -> list[float]:

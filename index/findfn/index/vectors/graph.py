@@ -20,8 +20,8 @@ from findfn.index.storage.array_file import open_arrays
 from findfn.index.storage.catalog import Catalog
 from findfn.index.storage.segment import Segment
 from findfn.index.storage.tables import rows_of
-from findfn.index.storage.vectors import Floats, Keys
-from findfn.index.storage.view import Mask, Part, View
+from findfn.index.storage.vectors import Floats
+from findfn.index.storage.view import Ids, Mask, Part, View
 from findfn.index.vectors import hnsw
 from findfn.index.vectors.hnsw import HnswIndex
 from findfn.index.vectors.signs import Signs, signs_of
@@ -65,14 +65,23 @@ class Graph:
         lacking = sum(int(np.count_nonzero(self._pending_rows(part))) for part in view.parts)
         return max(min(lacking, hnsw.CAPACITY - len(self)), sum(map(len, self._unsigned(view))))
 
-    def nearest(self, vector: Floats, count: int) -> Keys | None:
-        """The keys of the nearest vectors, or None if the graph cannot give them at once."""
+    def nearest(self, view: View, vector: Floats, count: int) -> Ids | None:
+        """The units with the nearest vectors, or None if the graph cannot give them at once."""
         if self._index is None or not self._lock.acquire(timeout=_LOCK_SECONDS):
             return None
         try:
-            return self._index.nearest(vector, count)
+            keys = self._index.nearest(vector, count)
         finally:
             self._lock.release()
+        if keys is None:
+            return None
+        found = (
+            segment.find_keys(keys).rows + start
+            for segment, start in zip(view.segments, view.starts, strict=False)
+            if self._covered_rows(segment).any()
+        )
+        ids = np.concatenate([np.empty(0, np.intp), *found])
+        return ids[view.alive[ids]]
 
     def work(self) -> bool:
         """Do one slice of loading, filling or saving. False when nothing is left to do."""

@@ -22,7 +22,7 @@ _FEW_SHARE, _FEW = 1 / 8, 1000
 # When a filter wants less of the graph, it gives too many others.
 _SHARE_FOR_THE_GRAPH = 1 / 2
 # How many to take for the best 200 to be among them: from the graph, and by signs.
-_GRAPH_BREADTH = 400
+_GRAPH_BREADTH = 300
 _LEAST_BY_SIGNS, _SHARE_BY_SIGNS = 2000, 1 / 250
 _WORTH_A_THREAD = 100_000
 _SAMPLE_STEP = 16
@@ -82,8 +82,8 @@ def _through_graph(
     share = np.count_nonzero(wanted & covered) / max(1, np.count_nonzero(covered))
     if share >= _SHARE_FOR_THE_GRAPH:
         count = round(_GRAPH_BREADTH / share)
-        if (keys := graph.nearest(vector, count)) is not None:
-            ids, outside = view.find_keys(keys).rows, wanted & ~covered
+        if (ids := graph.nearest(view, vector, count)) is not None:
+            outside = wanted & ~covered
             if count >= len(graph) or np.count_nonzero(wanted[ids]) >= CANDIDATES:
                 return ids[allowed[ids] & ~outside[ids]], outside
     return np.empty(0, np.intp), wanted if graph.signs else allowed
