@@ -1,16 +1,19 @@
 // The ids differ from the server's own commands, which the language client registers as well.
 
+import { basename } from "node:path";
 import * as vscode from "vscode";
 import { DOCUMENTS } from "./server/documents";
 import type { Server } from "./server/server";
 import { openSetting } from "./server/settings";
 import { messageOf } from "./text";
-import { describePlace } from "./ui/hits";
+import { describePlace, pathOf } from "./ui/hits";
 import { locationInFile } from "./ui/notebooks";
 import { showError } from "./ui/notifications";
 import { Picker } from "./ui/picker";
+import { isLibraryFile } from "./ui/readOnly";
 import type { RecentSearches } from "./ui/recentSearches";
 import type { ResultsView } from "./ui/resultsView";
+import { inScope } from "./ui/scope";
 import type { Search, SimilarSearch, TextSearch } from "./ui/search";
 import { showSkippedFiles } from "./ui/skippedFiles";
 
@@ -40,15 +43,18 @@ export function registerCommands(
 
   const commands: Record<string, (argument: unknown) => unknown> = {
     searchCode: (text) => pick(typeof text === "string" ? { text } : startingSearch()),
+    searchLibraries: (text) =>
+      pick(inScope(typeof text === "string" ? { text } : startingSearch(), "libraries")),
     searchInFolder: (folder) =>
       pick({
-        ...startingSearch(),
+        ...inScope(startingSearch(), "workspace"),
         folder: folder instanceof vscode.Uri ? folder.fsPath : undefined,
       }),
     searchForSelection,
     findSimilarMethods: async () => pick(await searchAtCursor()),
     cancelPicker: () => Picker.cancel(),
-    searchInView: () => pick(startingSearch(), true),
+    nextScope: () => Picker.nextScope(),
+    searchInView: () => pick(inScope(startingSearch(), results.scope), true),
     searchAgain: (search) => results.show(search as TextSearch),
     refreshResults: () => results.refresh(),
     clearResults: () => results.clear(),
@@ -82,7 +88,10 @@ async function searchAtCursor(): Promise<SimilarSearch> {
   const origin = cell
     ? await locationInFile(cell, cursor)
     : new vscode.Location(editor.document.uri, cursor);
-  return { origin, place: describePlace(origin.uri, cursor.line, cell?.index) };
+  // A search of the workspace alone does not know a library's code.
+  const scope = isLibraryFile(origin.uri) ? "all" : undefined;
+  const path = scope ? basename(origin.uri.fsPath) : pathOf(origin.uri);
+  return { origin, scope, place: describePlace(path, cursor.line, cell?.index) };
 }
 
 function editorSelection(): string {

@@ -5,6 +5,7 @@ import { Server } from "./server/server";
 import { configuredServer } from "./server/settings";
 import { messageOf } from "./text";
 import { isWithin } from "./ui/moves";
+import { lockLibraryFiles } from "./ui/readOnly";
 import { RecentSearches } from "./ui/recentSearches";
 import { ResultsView } from "./ui/resultsView";
 import { createStatusBarItem } from "./ui/statusBar";
@@ -22,6 +23,7 @@ export function activate(context: vscode.ExtensionContext): void {
     recent,
     results,
     createStatusBarItem(server),
+    lockLibraryFiles(context.workspaceState),
     ...registerCommands(server, results, recent, log),
   );
   void server.restart();

@@ -4,6 +4,7 @@ import "./suites/server";
 import "./suites/picker";
 import "./suites/units";
 import "./suites/results";
+import "./suites/libraries";
 import "./suites/folders";
 
 after(() => workbench.close());

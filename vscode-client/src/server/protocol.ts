@@ -2,6 +2,10 @@ import type * as lsp from "vscode-languageclient";
 
 export type Kind = "method" | "type" | "value" | "block";
 
+/** In the order of the picker's button. */
+export const SCOPES = ["workspace", "libraries", "all"] as const;
+export type Scope = (typeof SCOPES)[number];
+
 export interface ExcerptLine {
   /** Zero-based. In a notebook, it counts within the cell. */
   line: number;
@@ -27,6 +31,19 @@ export interface Hit extends lsp.Location {
   noCloseMatch?: boolean;
   /** Its best lines, with secrets masked, if `excerptLines` asked for them. */
   excerpt?: ExcerptLine[];
+  /** For a hit in a dependency. The version may be empty. */
+  library?: { name: string; version: string };
+  libraryPath?: string;
+}
+
+export interface LibraryStatus {
+  count: number;
+  pending: number;
+  units: number;
+  /** The name and version of the one being indexed, or empty. */
+  current: string;
+  /** The reason, by library. */
+  skipped: Record<string, string>;
 }
 
 export interface Status {
@@ -41,10 +58,15 @@ export interface Status {
   methods: number;
   /** How many files were skipped, by reason. */
   skipped: Record<string, number>;
+  /** Once a search has asked for them. */
+  libraries?: LibraryStatus;
+  /** What `state` would be without the libraries. */
+  workspaceState?: Status["state"];
 }
 
 interface ListParams {
   limit: number;
+  scope?: Scope;
   excerptLines?: number;
 }
 

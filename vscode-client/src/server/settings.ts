@@ -1,5 +1,5 @@
-// VS Code hides an untrusted workspace's own `serverPath` and `model`. A user's relative path
-// would still lead into that workspace, so it is ignored here.
+// VS Code hides an untrusted workspace's own `serverPath`, `model` and `libraries`. A user's
+// relative path would still lead into that workspace, so it is ignored here.
 
 import { homedir } from "node:os";
 import * as path from "node:path";
@@ -14,11 +14,15 @@ export function serverSettings(): Record<string, unknown> {
   const settings = vscode.workspace.getConfiguration("findfn");
   // Without a workspace file, the one folder's settings are the window's.
   const folders = (vscode.workspace.workspaceFile && vscode.workspace.workspaceFolders) ?? [];
+  const libraries = windowSettings().get("libraries");
   return {
     exclude: settings.get("exclude"),
     maxFileSize: settings.get("maxFileSize"),
     workers: settings.get("workers"),
     model: pathSetting("model"),
+    libraries: Array.isArray(libraries)
+      ? libraries.flatMap((each) => pathOf(each) ?? [])
+      : libraries,
     folders: Object.fromEntries(folders.map((folder) => [folder.uri.toString(), ownOf(folder)])),
   };
 }
@@ -51,7 +55,10 @@ function windowSettings(): vscode.WorkspaceConfiguration {
 }
 
 function pathSetting(name: string): string | undefined {
-  const value = windowSettings().get(name);
+  return pathOf(windowSettings().get(name));
+}
+
+function pathOf(value: unknown): string | undefined {
   if (typeof value !== "string" || !value) return undefined;
   const expanded = value
     .replace(/^~(?=$|[/\\])/, () => homedir())

@@ -1,13 +1,13 @@
 // A hit as a row of a tree.
 
 import * as vscode from "vscode";
-import { describePlace, gistOf, iconOf } from "./hits";
+import { describePlace, gistOf, iconOf, pathOf } from "./hits";
 import type { Entry } from "./listing";
 import { documentOf, selectionOf, type Target } from "./target";
 
 export function entryItem(entry: Entry): vscode.TreeItem {
   const { id, hit, file, cursor, cell } = entry;
-  const place = describePlace(file, cursor.line, cell?.index);
+  const place = describePlace(pathOf(file, hit), cursor.line, cell?.index);
   return Object.assign(new vscode.TreeItem(hit.title), {
     id,
     description: place,

@@ -26,11 +26,19 @@ export function opensAtMatch(hit: Hit): hit is Hit & { matchLine: number } {
 
 export function placeOf(hit: Hit): string {
   const line = opensAtMatch(hit) ? hit.matchLine : hit.selectionRange.start.line;
-  return describePlace(vscode.Uri.parse(hit.uri), line, hit.cell);
+  return describePlace(pathOf(vscode.Uri.parse(hit.uri), hit), line, hit.cell);
 }
 
-/** In a multi-root window, the path starts with its folder's name. */
-export function describePlace(file: vscode.Uri, line: number, cell?: number): string {
-  const path = vscode.workspace.asRelativePath(file);
+/** It starts with the hit's library or, in a multi-root window, with its folder's name. */
+export function pathOf(file: vscode.Uri, hit?: Hit): string {
+  const library = hit && libraryOf(hit);
+  return library ? `${library}: ${hit.libraryPath ?? ""}` : vscode.workspace.asRelativePath(file);
+}
+
+export function libraryOf({ library }: Hit): string | undefined {
+  return library && oneLine(`${library.name} ${library.version}`);
+}
+
+export function describePlace(path: string, line: number, cell?: number): string {
   return cell === undefined ? `${path}:${line + 1}` : `${path}, cell ${cell + 1}`;
 }

@@ -4,6 +4,7 @@ import * as vscode from "vscode";
 import type { ExcerptLine, Hit } from "../server/protocol";
 import type { Server } from "../server/server";
 import { isSame, isWithin, positionAfter, rangeAfter, uriAfter } from "./moves";
+import { conditionFor, onDidChangeFor } from "./scope";
 import { find, type Search } from "./search";
 import { documentOf, lineStart, targetOf, type Target } from "./target";
 
@@ -85,7 +86,11 @@ export class Listing {
         if (contentChanges.length) this.changes.fire();
         this.doubt(({ cell }) => cell !== undefined && removed.includes(cell));
       }),
-      server.onDidChange(() => void this.findDoubtful()),
+      onDidChangeFor(
+        server,
+        () => search,
+        () => void this.findDoubtful(),
+      ),
     );
   }
 
@@ -154,7 +159,8 @@ export class Listing {
   private async findDoubtful(): Promise<void> {
     this.request.cancel();
     const doubtful = this.all.filter(({ state }) => state === "doubtful");
-    if (!doubtful.length || this.server.condition.state !== "ready") return;
+    const { state } = conditionFor(this.server.condition, this.search);
+    if (!doubtful.length || state !== "ready") return;
     this.request = new vscode.CancellationTokenSource();
     const { token } = this.request;
     await delay(SETTLE_MS);

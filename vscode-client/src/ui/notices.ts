@@ -1,11 +1,14 @@
 // What the picker and the results view say in place of hits, or beside them.
 
 import * as vscode from "vscode";
-import { percentDone, whyEmpty, type Hit } from "../server/protocol";
+import { percentDone, whyEmpty, type Hit, type Status } from "../server/protocol";
 import type { Condition } from "../server/server";
+import { count, oneLine } from "../text";
+import { scopeOf } from "./scope";
 import type { Search } from "./search";
 
 const FILTER_WORD = /(?<!\S)\w+:(?:"[^"]*"|\S+)/g;
+const MAX_DETAIL_LENGTH = 300;
 
 export interface Notice {
   icon: string;
@@ -24,6 +27,13 @@ export const NO_FOLDER = {
   command: { title: "Open a folder", command: "workbench.action.files.openFolder" },
 } satisfies Notice;
 
+const NO_LIBRARY: Notice = {
+  icon: "library",
+  label: "No library was found",
+  detail: "Install the project's dependencies, or list folders in the setting findfn.libraries.",
+  command: settingRemedy({ setting: "libraries" }),
+};
+
 export function hasNoFolder(): boolean {
   return !vscode.workspace.workspaceFolders?.length;
 }
@@ -34,7 +44,36 @@ export function hasNoCloseMatch(hits: Hit[]): boolean {
 
 export function partialNote(condition: Condition): string | undefined {
   if (condition.state !== "indexing") return undefined;
-  return `indexing ${percentDone(condition)}%, results are partial`;
+  // The libraries have not been asked for yet.
+  if (condition.workspaceState === "ready" && !condition.libraries) return undefined;
+  return `${progressOf(condition)}, results are partial`;
+}
+
+export function progressOf(status: Status): string {
+  const { libraries, workspaceState } = status;
+  if (!libraries || workspaceState === "indexing") return `indexing ${percentDone(status)}%`;
+  if (!libraries.pending) return "indexing libraries";
+  const left = count(libraries.pending, "library", "libraries");
+  return `${oneLine(`indexing ${libraries.current}`)}, ${left} left`;
+}
+
+/** What stands below the hits: why there may be fewer than the user expects. */
+export function footnotesOf(condition: Condition): Notice[] {
+  const notes: Notice[] = hasNoFolder() ? [NO_FOLDER] : [];
+  if (condition.state !== "ready" || !condition.libraries) return notes;
+  const skipped = Object.entries(condition.libraries.skipped);
+  if (skipped.length) {
+    notes.push({
+      icon: "info",
+      label: `Skipped ${count(skipped.length, "library", "libraries")}`,
+      detail: oneLine(
+        skipped.map(([name, why]) => `${name}: ${why}`).join("; "),
+        MAX_DETAIL_LENGTH,
+      ),
+      command: { title: "Show Skipped Files", command: "findfn.showSkippedFiles" },
+    });
+  } else if (!condition.libraries.count) notes.push(NO_LIBRARY);
+  return notes;
 }
 
 /** A row is cut at its list's width, so what follows the first clause is set apart. */
@@ -64,7 +103,7 @@ export function settingRemedy({ setting }: { setting?: string }): vscode.Command
 
 /** Why there are no hits. Undefined if nothing is wrong, and nothing was asked. */
 export function whyNoHits(condition: Condition, search: Search): Notice | undefined {
-  const why = condition.state === "ready" && whyEmpty(condition);
+  const why = condition.state === "ready" && scopeOf(search) === "workspace" && whyEmpty(condition);
   if (why) return hasNoFolder() ? undefined : noticeOf("info", why);
   if ("text" in search && !search.text) return undefined;
   if ("text" in search && !search.verbatim && !search.text.replace(FILTER_WORD, "").trim()) {

@@ -1,7 +1,6 @@
-import { setTimeout as delay } from "node:timers/promises";
 import * as vscode from "vscode";
-import type { Hit } from "../server/protocol";
-import type { Server } from "../server/server";
+import type { Hit, Scope } from "../server/protocol";
+import type { Condition, Server } from "../server/server";
 import { messageOf } from "../text";
 import * as notices from "./notices";
 import { showError } from "./notifications";
@@ -11,10 +10,10 @@ import type { RecentSearches } from "./recentSearches";
 import { showInReferencesPanel } from "./referencesPanel";
 import type { ResultsView } from "./resultsView";
 import { hitRow, keyOf, noticeRow, type Row } from "./rows";
-import { captionOf, find, folderNameOf, type Search } from "./search";
+import { conditionFor, inScope, onDidChangeFor, scopeAfter, scopeOf } from "./scope";
+import { captionOf, extentOf, find, type Search } from "./search";
 import { openHit } from "./target";
 
-const TYPING_PAUSE_MS = 80;
 // A preview unfolds the explorer, so neither typing nor a held arrow key opens a file at each step.
 const PREVIEW_PAUSE_MS = { first: 600, chosen: 120 };
 const PARTIAL_REFRESH_MS = 2000;
@@ -26,6 +25,22 @@ const SHOW_IN_VIEW = {
 const SHOW_IN_PANEL = {
   iconPath: new vscode.ThemeIcon("references"),
   tooltip: "Show All in the References Panel",
+};
+const SCOPE_KEY = "Alt+L, or ⌥⌘L on macOS";
+/** By the scope that each leads to. */
+const SCOPE_BUTTONS: Record<Scope, vscode.QuickInputButton> = {
+  libraries: {
+    iconPath: new vscode.ThemeIcon("library"),
+    tooltip: `Search Libraries (${SCOPE_KEY})`,
+  },
+  all: {
+    iconPath: new vscode.ThemeIcon("globe"),
+    tooltip: `Search Workspace and Libraries (${SCOPE_KEY})`,
+  },
+  workspace: {
+    iconPath: new vscode.ThemeIcon("root-folder"),
+    tooltip: `Search Workspace (${SCOPE_KEY})`,
+  },
 };
 
 interface Parts {
@@ -43,6 +58,8 @@ export class Picker {
   private readonly subscriptions: vscode.Disposable;
   /** Without one, typing filters the hits and asks for no new ones. */
   private readonly box: QueryBox | undefined;
+  /** Unless a typed `in:` word says otherwise. */
+  private scope: Scope | undefined;
   private request = new vscode.CancellationTokenSource();
   /** Set while the rows on screen belong to older text. */
   private rowsAreStale = true;
@@ -56,26 +73,32 @@ export class Picker {
     private readonly listsOnAccept: boolean,
   ) {
     const { pick } = this;
+    this.scope = first.scope;
     this.box = "text" in first ? new QueryBox(first) : undefined;
     // Not in the stable API. Without it, a row whose label resembles the query jumps the ranking.
     Object.assign(pick, { sortByLabel: false });
     pick.matchOnDescription = !this.box;
     pick.placeholder = this.box
-      ? "Describe the code. Narrow with path:GLOB, lang:NAME or kind:NAME."
+      ? "Describe the code. Narrow with path:GLOB, lang:NAME or kind:NAME, or add in:libraries."
       : "Filter by name or path";
     pick.value = this.box?.initialValue ?? "";
-    pick.buttons = [SHOW_IN_VIEW, SHOW_IN_PANEL];
     this.subscriptions = vscode.Disposable.from(
-      parts.server.onDidChange(() => this.followServer()),
+      onDidChangeFor(
+        parts.server,
+        () => this.search,
+        () => this.followServer(),
+      ),
       pick.onDidChangeValue((value) => this.followTyping(value)),
       pick.onDidChangeActive(([row]) =>
         this.preview.show(row?.hit, PREVIEW_PAUSE_MS[this.chosenRow() ? "chosen" : "first"]),
       ),
       pick.onDidAccept(() => this.accept()),
       pick.onDidTriggerItemButton(({ item }) => this.open(item, vscode.ViewColumn.Beside)),
-      pick.onDidTriggerButton((button) =>
-        button === SHOW_IN_VIEW ? this.showInView() : this.showInPanel(),
-      ),
+      pick.onDidTriggerButton((button) => {
+        if (button === SHOW_IN_VIEW) this.showInView();
+        else if (button === SHOW_IN_PANEL) this.showInPanel();
+        else this.nextScope();
+      }),
       pick.onDidHide(() => this.closeThen(() => this.preview.abandon())),
     );
   }
@@ -84,6 +107,10 @@ export class Picker {
   static cancel(): void {
     const picker = Picker.current;
     picker?.closeThen(() => picker.preview.restore());
+  }
+
+  static nextScope(): void {
+    Picker.current?.nextScope();
   }
 
   private static setCurrent(picker: Picker | undefined): void {
@@ -98,7 +125,15 @@ export class Picker {
   }
 
   private get search(): Search {
-    return this.box?.searchFor(this.pick.value) ?? this.first;
+    return { ...(this.box?.searchFor(this.pick.value) ?? this.first), scope: this.scope };
+  }
+
+  private get condition(): Condition {
+    return conditionFor(this.parts.server.condition, this.search);
+  }
+
+  private get isInFolder(): boolean {
+    return "text" in this.first && this.first.folder !== undefined;
   }
 
   private get hits(): Hit[] {
@@ -107,46 +142,65 @@ export class Picker {
 
   private followTyping(value: string): void {
     if (!this.box) return;
-    this.rowsAreStale = true;
-    this.acceptWhenFresh = false;
-    void this.refresh(TYPING_PAUSE_MS);
+    this.askAgain();
     void this.box.follow(value).then(async (isRecovered) => {
-      if (isRecovered && Picker.current === this) await this.refresh(0);
+      if (isRecovered && Picker.current === this) await this.refresh();
     });
   }
 
+  private nextScope(): void {
+    if (this.isInFolder) return;
+    const { search } = this;
+    const next = inScope(search, scopeAfter(scopeOf(search)));
+    this.scope = next.scope;
+    if ("text" in next && "text" in search && next.text !== search.text)
+      this.pick.value = next.text;
+    this.askAgain();
+  }
+
+  /** With no pause: the server drops a request that is cancelled while it waits its turn. */
+  private askAgain(): void {
+    this.rowsAreStale = true;
+    this.acceptWhenFresh = false;
+    void this.refresh();
+  }
+
   private showTitle(): void {
-    const folder = folderNameOf(this.first);
-    const where = folder ? `Search in ${folder}` : "Search Code";
-    const partial = notices.partialNote(this.parts.server.condition);
-    this.pick.title = [
-      `findfn: ${this.box ? where : captionOf(this.first)}`,
+    const { pick, search } = this;
+    const extent = extentOf(search);
+    const what = this.box ? `Search${extent ? "" : " Code"}` : captionOf(search);
+    const partial = notices.partialNote(this.condition);
+    const toggle = this.isInFolder ? undefined : SCOPE_BUTTONS[scopeAfter(scopeOf(search))];
+    const buttons = [SHOW_IN_VIEW, SHOW_IN_PANEL, toggle ?? []].flat();
+    if (pick.buttons.at(-1) !== buttons.at(-1)) pick.buttons = buttons;
+    pick.title = [
+      `findfn: ${what}`,
+      extent ? ` in ${extent}` : "",
       partial ? ` (${partial})` : "",
       notices.hasNoCloseMatch(this.hits) ? ` — ${notices.NO_CLOSE_MATCH}` : "",
     ].join("");
   }
 
   private followServer(): void {
-    const { condition } = this.parts.server;
+    const { condition } = this;
     this.showTitle();
     // While indexing goes on, rows must not shift under someone who is going through them.
     const isDue = Date.now() - this.refreshedAt > PARTIAL_REFRESH_MS && !this.chosenRow();
     if (condition.state !== "indexing" || this.refreshedIn !== "indexing" || isDue) {
-      void this.refresh(0);
+      void this.refresh();
     }
   }
 
-  private async refresh(pauseMs: number): Promise<void> {
+  private async refresh(): Promise<void> {
     this.request.cancel();
     this.request = new vscode.CancellationTokenSource();
     const { token } = this.request;
     this.refreshedAt = Date.now();
-    this.refreshedIn = this.parts.server.condition.state;
+    this.refreshedIn = this.condition.state;
     this.pick.busy = true;
-    await delay(pauseMs);
     const rows = await this.findRows(token);
     if (token.isCancellationRequested) return;
-    this.showRows(notices.hasNoFolder() ? [...rows, noticeRow(notices.NO_FOLDER)] : rows);
+    this.showRows([...rows, ...notices.footnotesOf(this.condition).map(noticeRow)]);
     this.showTitle();
     this.pick.busy = this.rowsAreStale = false;
     const [best] = this.pick.items;
@@ -155,7 +209,6 @@ export class Picker {
   }
 
   private async findRows(token: vscode.CancellationToken): Promise<Row[]> {
-    if (token.isCancellationRequested) return [];
     const { server, recent } = this.parts;
     const obstacle = notices.obstacleOf(server.condition);
     if (obstacle) return [noticeRow(obstacle)];
@@ -166,7 +219,7 @@ export class Picker {
         recent.noteAsLast(search);
         if (hits.length) return hits.map((hit) => hitRow(hit, Boolean(this.box)));
       }
-      const notice = notices.whyNoHits(server.condition, search);
+      const notice = notices.whyNoHits(this.condition, search);
       return notice ? [noticeRow(notice)] : [];
     } catch (error) {
       return [noticeRow(notices.noticeOf("warning", messageOf(error)))];

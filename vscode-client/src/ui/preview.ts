@@ -2,6 +2,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import * as vscode from "vscode";
 import type { Hit } from "../server/protocol";
 import { isSame } from "./moves";
+import { lockActiveFile } from "./readOnly";
 import { documentOf, lineStart, targetOf, type Target } from "./target";
 import { ViewSnapshot } from "./viewSnapshot";
 
@@ -89,6 +90,8 @@ export class Preview {
     this.decorate = decorate;
     if (await this.before.makeRoomFor(target.file)) await this.visit(target, match[0]);
     vscode.window.visibleTextEditors.forEach(decorate);
+    // Before the next preview takes its place.
+    await lockActiveFile();
   }
 
   /** The picker covers the top of the editor, so the hit goes to the centre. */

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
-import { captionOf, folderNameOf, type Search, type TextSearch } from "./search";
+import { scopeOf } from "./scope";
+import { captionOf, extentOf, type Search, type TextSearch } from "./search";
 
 const KEPT = 20;
 const MAX_TOOLTIP_LENGTH = 1000;
@@ -21,13 +22,17 @@ export class RecentSearches implements vscode.TreeDataProvider<TextSearch> {
   }
 
   noteAsLast(search: Search): void {
-    if ("text" in search) void this.memory.update(KEYS.last, { ...search, folder: undefined });
+    if (!("text" in search)) return;
+    void this.memory.update(KEYS.last, { text: search.text, verbatim: search.verbatim });
   }
 
   add(search: Search): void {
     if (!("text" in search)) return;
     const others = this.getChildren().filter(
-      ({ text, folder }) => text !== search.text || folder !== search.folder,
+      (other) =>
+        other.text !== search.text ||
+        other.folder !== search.folder ||
+        scopeOf(other) !== scopeOf(search),
     );
     this.noteAsLast(search);
     this.keep([search, ...others].slice(0, KEPT));
@@ -43,9 +48,9 @@ export class RecentSearches implements vscode.TreeDataProvider<TextSearch> {
   }
 
   getTreeItem(search: TextSearch): vscode.TreeItem {
-    const folder = folderNameOf(search);
+    const extent = extentOf(search);
     return Object.assign(new vscode.TreeItem(captionOf(search)), {
-      description: folder && `in ${folder}`,
+      description: extent && `in ${extent}`,
       tooltip: search.text.slice(0, MAX_TOOLTIP_LENGTH),
       iconPath: new vscode.ThemeIcon("history"),
       command: { title: "Search Again", command: "findfn.searchAgain", arguments: [search] },

@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 import { entryItem, openCommand } from "./entryItem";
+import { libraryOf, pathOf } from "./hits";
 import type { Entry, SnippetLine } from "./listing";
 import type { Notice } from "./notices";
 
@@ -16,7 +17,7 @@ export function fileNodes(entries: Entry[], listId: number): Node[] {
   const files = new Map<string, Node>();
   for (const entry of entries) {
     const id = `${listId} ${entry.file.toString()}`;
-    if (!files.has(id)) files.set(id, fileNode(entry.file, id));
+    if (!files.has(id)) files.set(id, fileNode(entry, id));
     files.get(id)?.children?.push(hitNode(entry));
   }
   return [...files.values()];
@@ -32,11 +33,12 @@ export function noticeNode({ icon, label, detail, command }: Notice): Node {
   });
 }
 
-function fileNode(file: vscode.Uri, id: string): Node {
-  const path = vscode.workspace.asRelativePath(file);
+function fileNode({ file, hit }: Entry, id: string): Node {
+  const path = hit.libraryPath ?? pathOf(file);
+  const folder = path.slice(0, Math.max(0, path.lastIndexOf("/")));
   return Object.assign(new vscode.TreeItem(file, Expanded), {
     id,
-    description: path.slice(0, Math.max(0, path.lastIndexOf("/"))),
+    description: [libraryOf(hit), folder].filter(Boolean).join(": "),
     iconPath: vscode.ThemeIcon.File,
     children: [],
   });

@@ -1,12 +1,13 @@
 import * as vscode from "vscode";
-import type { Hit } from "../server/protocol";
-import type { Server } from "../server/server";
+import type { Hit, Scope } from "../server/protocol";
+import type { Condition, Server } from "../server/server";
 import { count, messageOf } from "../text";
 import { entriesOf, Listing } from "./listing";
 import * as notices from "./notices";
 import type { RecentSearches } from "./recentSearches";
 import { fileNodes, noticeNode, type Node } from "./resultsTree";
-import { captionOf, find, folderNameOf, type Search } from "./search";
+import { conditionFor, scopeOf } from "./scope";
+import { captionOf, extentOf, find, type Search } from "./search";
 
 const VIEW = "findfn.results";
 const SNIPPET_LINES = 3;
@@ -45,6 +46,11 @@ export class ResultsView implements vscode.TreeDataProvider<Node> {
     );
   }
 
+  /** That of the search on show. */
+  get scope(): Scope {
+    return this.asked ? scopeOf(this.asked.search) : "workspace";
+  }
+
   async show(search: Search): Promise<void> {
     this.recent.add(search);
     await Promise.all([this.run(search), vscode.commands.executeCommand(`${VIEW}.focus`)]);
@@ -63,8 +69,8 @@ export class ResultsView implements vscode.TreeDataProvider<Node> {
   getChildren(parent?: Node): Node[] {
     if (parent) return parent.children ?? [];
     if (!this.answer) return [];
-    const { listing, notice } = this.answer;
-    const shown = [notice ?? [], notices.hasNoFolder() ? notices.NO_FOLDER : []].flat();
+    const { listing, notice, search } = this.answer;
+    const shown = [notice ?? [], notices.footnotesOf(this.conditionFor(search))].flat();
     return [...fileNodes(listing?.entries ?? [], this.answers), ...shown.map(noticeNode)];
   }
 
@@ -80,15 +86,24 @@ export class ResultsView implements vscode.TreeDataProvider<Node> {
 
   /** A full answer stays until Refresh. Any other is replaced when the server has got further. */
   private followServer(): void {
-    const state = this.asked?.state;
-    if (state !== "ready" && state !== this.server.condition.state) void this.refresh();
+    if (!this.asked) return;
+    const condition = this.conditionFor(this.asked.search);
+    // The server hears of a newly installed library only through a search, and says so after it.
+    const hasNewLibraries = "libraries" in condition && condition.libraries?.pending;
+    if (this.asked.state === "ready" && !hasNewLibraries) return;
+    if (this.asked.state !== condition.state) void this.refresh();
+    else this.showHeading();
+  }
+
+  private conditionFor(search: Search): Condition {
+    return conditionFor(this.server.condition, search);
   }
 
   private async run(search: Search): Promise<void> {
     this.request.cancel();
     this.request = new vscode.CancellationTokenSource();
     const { token } = this.request;
-    const asked = (this.asked = { search, state: this.server.condition.state });
+    const asked = (this.asked = { search, state: this.conditionFor(search).state });
     const progress = { location: { viewId: VIEW } };
     const found = await vscode.window.withProgress(progress, () => this.ask(search, token));
     if (token.isCancellationRequested) found.listing?.dispose();
@@ -101,7 +116,7 @@ export class ResultsView implements vscode.TreeDataProvider<Node> {
     if (notice) return { notice };
     try {
       const entries = await entriesOf(await find(server, search, token, SNIPPET_LINES));
-      if (!entries.length) return { notice: notices.whyNoHits(server.condition, search) };
+      if (!entries.length) return { notice: notices.whyNoHits(this.conditionFor(search), search) };
       return { listing: new Listing(entries, server, search, SNIPPET_LINES) };
     } catch (error) {
       return { notice: notices.noticeOf("warning", messageOf(error)) };
@@ -113,24 +128,30 @@ export class ResultsView implements vscode.TreeDataProvider<Node> {
     this.answer = answer;
     this.answers += 1;
     const update = () => {
-      const hits = answer?.listing?.entries.map(({ hit }) => hit) ?? [];
-      this.view.message = answer && headingOf(answer, hits);
-      this.view.description = hits.length ? count(hits.length, "hit") : undefined;
+      this.showHeading();
       this.changes.fire();
     };
     answer?.listing?.onDidChange(update);
     update();
     void vscode.commands.executeCommand("setContext", "findfn.hasResults", Boolean(answer));
   }
+
+  private showHeading(): void {
+    const { answer } = this;
+    const hits = answer?.listing?.entries.map(({ hit }) => hit) ?? [];
+    this.view.message = answer && headingOf(answer, hits, this.conditionFor(answer.search));
+    this.view.description = hits.length ? count(hits.length, "hit") : undefined;
+  }
 }
 
-function headingOf({ search, state }: Answer, hits: Hit[]): string {
-  const folder = folderNameOf(search);
+function headingOf({ search, state }: Answer, hits: Hit[], condition: Condition): string {
+  const extent = extentOf(search);
+  const partial = state === "indexing" && notices.partialNote(condition);
   return [
     notices.hasNoCloseMatch(hits) && `${notices.NO_CLOSE_MATCH} for`,
     "text" in search ? `“${captionOf(search)}”` : captionOf(search),
-    folder && `in ${folder}`,
-    state === "indexing" && "(indexing, results are partial)",
+    extent && `in ${extent}`,
+    partial && `(${partial})`,
   ]
     .filter(Boolean)
     .join(" ");

@@ -1,12 +1,18 @@
 // What the user asked, in a form that the picker and the views can run again and again.
 
 import * as vscode from "vscode";
-import type { Hit } from "../server/protocol";
+import type { Hit, Scope } from "../server/protocol";
 import type { Server } from "../server/server";
 import { oneLine } from "../text";
+import { scopeOf } from "./scope";
 
 const LIMIT = 50;
 const MAX_CAPTION_LENGTH = 80;
+const SCOPE_NAMES = {
+  workspace: undefined,
+  libraries: "Libraries",
+  all: "Workspace and Libraries",
+};
 
 export interface TextSearch {
   text: string;
@@ -14,12 +20,14 @@ export interface TextSearch {
   verbatim?: boolean;
   /** The path of the only folder to search. */
   folder?: string;
+  scope?: Scope;
 }
 
 export interface SimilarSearch {
   /** A `Listing` moves it along with edits. */
   origin: vscode.Location;
   place: string;
+  scope?: Scope;
 }
 
 export type Search = TextSearch | SimilarSearch;
@@ -30,7 +38,7 @@ export function find(
   token: vscode.CancellationToken,
   excerptLines?: number,
 ): Promise<Hit[]> {
-  const shared = { limit: LIMIT, excerptLines };
+  const shared = { limit: LIMIT, scope: search.scope, excerptLines };
   if ("text" in search) {
     const { text, verbatim, folder } = search;
     return server.search({ ...shared, query: text, verbatim, path: folder }, token);
@@ -47,8 +55,9 @@ export function captionOf(search: Search): string {
     : `Code Similar to ${search.place}`;
 }
 
-export function folderNameOf(search: Search): string | undefined {
-  if (!("text" in search) || !search.folder) return undefined;
+/** What a search covers. Undefined for the whole workspace. */
+export function extentOf(search: Search): string | undefined {
+  if (!("text" in search) || !search.folder) return SCOPE_NAMES[scopeOf(search)];
   const folder = vscode.Uri.file(search.folder);
   const root = vscode.workspace.getWorkspaceFolder(folder);
   return root?.uri.fsPath === folder.fsPath ? root.name : vscode.workspace.asRelativePath(folder);

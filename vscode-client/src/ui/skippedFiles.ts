@@ -10,13 +10,23 @@ export async function showSkippedFiles(server: Server): Promise<void> {
       const label = withoutIcons(vscode.workspace.asRelativePath(file));
       return { file, label, description: withoutIcons(reason) };
     });
-  const chosen = await vscode.window.showQuickPick(rows, {
-    title: `findfn: ${count(rows.length, "Skipped File")}`,
-    placeHolder: rows.length ? "Filter by path or reason" : "No file was skipped.",
+  const { condition } = server;
+  const libraries = Object.entries(
+    ("libraries" in condition && condition.libraries?.skipped) || {},
+  );
+  const libraryRows = libraries.map(([name, reason]) => {
+    const label = `$(library) ${withoutIcons(name)}`;
+    return { file: undefined, label, description: withoutIcons(reason) };
+  });
+  const all = [...libraryRows, ...rows];
+  const more = libraries.length ? ` and ${count(libraries.length, "Library", "Libraries")}` : "";
+  const chosen = await vscode.window.showQuickPick(all, {
+    title: `findfn: ${count(rows.length, "Skipped File")}${more}`,
+    placeHolder: all.length ? "Filter by path or reason" : "No file was skipped.",
     matchOnDescription: true,
   });
-  if (!chosen) return;
-  const { file } = chosen;
+  const file = chosen?.file;
+  if (!file) return;
   const isFolder = await vscode.workspace.fs.stat(file).then(
     ({ type }) => Boolean(type & vscode.FileType.Directory),
     () => false,

@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
-import { percentDone, whyEmpty, type Status } from "../server/protocol";
+import { whyEmpty, type Status } from "../server/protocol";
 import type { Condition, Server } from "../server/server";
 import { count, oneLine, withoutIcons } from "../text";
-import { hasNoFolder, NO_FOLDER, settingRemedy } from "./notices";
+import { hasNoFolder, NO_FOLDER, progressOf, settingRemedy } from "./notices";
 
 const MAX_ERROR_LENGTH = 50;
 const SEARCH = { title: "Search", command: "findfn.searchCode" };
@@ -64,7 +64,10 @@ function lookOf(condition: Condition): Look {
       };
     }
     case "indexing":
-      return searchable(`$(loading~spin) findfn: indexing ${percentDone(condition)}%`, condition);
+      return searchable(
+        `$(loading~spin) findfn: ${withoutIcons(progressOf(condition))}`,
+        condition,
+      );
     case "ready":
       return whyEmpty(condition)
         ? searchable("$(info) findfn: nothing to search", condition)
@@ -73,12 +76,19 @@ function lookOf(condition: Condition): Look {
 }
 
 function searchable(text: string, status: Status): Look {
-  const { units, methods, files, skipped } = status;
+  const { units, methods, files, skipped, libraries } = status;
   const lines = [
     whyEmpty(status) ??
       `${count(units, "unit")} (${count(methods, "method")}) in ${count(files, "file")}`,
     ...Object.entries(skipped).map(([why, amount]) => `Skipped ${count(amount, "file")}: ${why}`),
   ];
+  const left = Object.keys(libraries?.skipped ?? {}).length;
+  if (libraries) {
+    lines.push(
+      `${count(libraries.units, "unit")} in ${count(libraries.count, "library", "libraries")}`,
+    );
+  }
+  if (left) lines.push(`Skipped ${count(left, "library", "libraries")}`);
   if (hasNoFolder() && !whyEmpty(status)) lines.push(NO_FOLDER.detail);
-  return { text, lines, command: SEARCH, hasSkipped: Object.keys(skipped).length > 0 };
+  return { text, lines, command: SEARCH, hasSkipped: Object.keys(skipped).length + left > 0 };
 }

@@ -4,6 +4,7 @@ import * as vscode from "vscode";
 import type { Hit } from "../server/protocol";
 import { opensAtMatch } from "./hits";
 import { findInNotebook } from "./notebooks";
+import { expectLibraryFile } from "./readOnly";
 
 export interface Target {
   file: vscode.Uri;
@@ -17,6 +18,7 @@ export interface Target {
 
 export async function targetOf(hit: Hit): Promise<Target> {
   const file = vscode.Uri.parse(hit.uri);
+  if (hit.library) expectLibraryFile(file);
   const { start, end } = hit.selectionRange;
   const { cell, name = new vscode.Range(start.line, start.character, end.line, end.character) } =
     (await findInNotebook(file, hit)) ?? {};

@@ -157,7 +157,7 @@ function isFull(tabsOfGroup: readonly vscode.Tab[]): boolean {
   return tabs.filter(({ isDirty }) => !(isDirty && limit.get("excludeDirty"))).length >= most;
 }
 
-function fileOf({ input }: vscode.Tab): string | undefined {
+export function fileOf({ input }: vscode.Tab): string | undefined {
   const isFile = input instanceof vscode.TabInputText || input instanceof vscode.TabInputNotebook;
   return isFile ? input.uri.toString() : undefined;
 }

@@ -105,6 +105,13 @@ describe("the results view", () => {
     await becomes(window.recent, []);
   });
 
+  test("in a project with no libraries, it says so and offers the setting", async () => {
+    await window.search("send an email in:libraries");
+    await window.page.getByLabel("Show in the Results View").click();
+    await becomes(window.results, ["No results", "No library was found"]);
+    await becomes(window.resultsHeading, "“send an email in:libraries” in Libraries");
+  });
+
   test("Search for Selection in the editor's menu takes no word for a filter", async () => {
     await window.openFile("report.log");
     await window.press("Control+a");
