@@ -9,7 +9,7 @@ _COMMENT_MARKS = re.compile(
     r"^[ \t]*(?:/\*[*!]*<?|//[/!]*|#+:?|\*+(?!/)|=begin|=end)?[ \t]*", re.MULTILINE
 )
 _COMMENT_END = re.compile(r"\*/$", re.MULTILINE)
-_STRING_MARKS = re.compile(r"""\A[a-zA-Z]{0,2}["']{1,3}|["']{1,3}\Z""")
+_STRING_START = re.compile(r"""\A[a-zA-Z]{0,2}["']{1,3}|\A""")
 _INLINE_TAG = re.compile(
     r"\{@\w+\s*#?([^{}]*)\}|<(?:see|\w*paramref) \w+=\"(?:\w:)?([^\"]*)\" ?/?>"
 )
@@ -43,7 +43,8 @@ def comment_text(comment: str, marks: str = "") -> str:
 
 
 def docstring_text(literal: str) -> str:
-    return _STRING_MARKS.sub("", literal[:_MAX_DOC_LENGTH]).strip()
+    text = _STRING_START.sub("", literal[:_MAX_DOC_LENGTH], 1)
+    return (text[:-3] + text[-3:].rstrip("\"'")).strip()
 
 
 def first_sentence(doc: str) -> str:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable
+from functools import cache
 from pkgutil import resolve_name
 from typing import NamedTuple
 
@@ -20,6 +21,8 @@ from findfn.parsing.skimming import Skimmed
 from findfn.parsing.source import normalise, rows_of
 from findfn.parsing.unit import Kind, Unit
 from findfn.parsing.values import find_values, fold_into_types, runs_of
+
+_resolve = cache(resolve_name)
 
 
 class _Reading(NamedTuple):
@@ -69,7 +72,7 @@ def _read(text: str, language: Language) -> tuple[Lines, _Reading]:
 
 def _parse(source: bytes, language: Language) -> Parsed:
     if language.repair:
-        read: Callable[[bytes, Language], Parsed] = resolve_name(language.repair)
+        read: Callable[[bytes, Language], Parsed] = _resolve(language.repair)
         return read(source, language)
     root = grammar.parse(source, language)
     return Parsed(root, source if root.has_error else None)

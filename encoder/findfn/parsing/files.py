@@ -13,8 +13,8 @@ from findfn.parsing.formats.notebooks import notebook_units
 from findfn.parsing.formats.readers import READERS
 from findfn.parsing.formats.screening import reason_to_refuse
 from findfn.parsing.formats.sections import Text
-from findfn.parsing.formats.table import format_of
-from findfn.parsing.languages import detect
+from findfn.parsing.formats.table import Format, format_of
+from findfn.parsing.languages import Language, detect
 from findfn.parsing.origin import Origin, origin_of
 from findfn.parsing.source import plain_text
 from findfn.parsing.unit import Kind, Unit
@@ -22,7 +22,6 @@ from findfn.parsing.unit import Kind, Unit
 # Past this length a line is data, whose words would only swell the index.
 _KEPT_OF_A_LINE = 10_000
 _DOCS_PATH = re.compile(r"(?i:(?:^|/)(?:docs?|documentation|man|manual)/)|(?:METADATA|PKG-INFO)$")
-_LONG_LINE = re.compile(rb"^(.{%d}).+" % _KEPT_OF_A_LINE, re.MULTILINE)
 
 
 class ParsedFile(NamedTuple):
@@ -38,7 +37,8 @@ class ParsedFile(NamedTuple):
 
 def readable_text(path: PurePosixPath, data: bytes) -> str:
     """What may be shown of a file: its text with LF line ends, and with its secrets masked."""
-    return _masked(path, plain_text(data))
+    text = plain_text(data)
+    return _masked(text, detect(path, text), format_of(str(path)))
 
 
 def parse_file(path: PurePosixPath, data: bytes) -> ParsedFile:
@@ -48,7 +48,7 @@ def parse_file(path: PurePosixPath, data: bytes) -> ParsedFile:
     row = format_of(str(path))
     if reason := reason_to_skip(str(path)) or reason_to_refuse(text, None if language else row):
         raise SkippedFileError(reason)
-    text = _masked(path, text)
+    text = _masked(text, language, row)
     name, origin = row.name, origin_of(path, text)
     if language:
         name, units = language.name, extract_units(text, language)
@@ -64,13 +64,11 @@ def parse_file(path: PurePosixPath, data: bytes) -> ParsedFile:
         origin |= Origin.DOCS
     for unit in units:
         if len(unit.code) > _KEPT_OF_A_LINE and not unit.cell:
-            unit.code = _LONG_LINE.sub(rb"\1", unit.code)
+            unit.code = b"\n".join([line[:_KEPT_OF_A_LINE] for line in unit.code.split(b"\n")])
     return ParsedFile(name, origin, units)
 
 
-def _masked(path: PurePosixPath, text: str) -> str:
+def _masked(text: str, language: Language | None, row: Format) -> str:
     """Programs are left as they are, unless their language is one for configuration."""
-    row = format_of(str(path))
-    language = detect(path, text)
     is_program = (language and language.name != row.name) or row.layout in ("notebook", "component")
     return text if is_program and row.masked != "quoted" else mask(text, row)

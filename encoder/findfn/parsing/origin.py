@@ -124,9 +124,9 @@ def _origin_of_folder(place: tuple[str, str]) -> Origin:
     origin, parent = Origin.PRODUCT, ""
     for folder in path.split("/"):
         for kind, name, extensions in _FOLDERS:
-            is_subject = parent in _SUBJECT_FOLDERS and kind in Origin.VENDORED | Origin.EXAMPLE
-            is_package = parent in _DOMAINS and kind is Origin.EXAMPLE
             if name.fullmatch(folder) and extensions.fullmatch(extension):
+                is_subject = parent in _SUBJECT_FOLDERS and kind in Origin.VENDORED | Origin.EXAMPLE
+                is_package = parent in _DOMAINS and kind is Origin.EXAMPLE
                 origin |= Origin.PRODUCT if is_subject or is_package else kind
         # `com/example/demo/` is the package that project templates suggest.
         parent = parent if parent in _DOMAINS else folder.lower()
@@ -135,7 +135,7 @@ def _origin_of_folder(place: tuple[str, str]) -> Origin:
 
 def origin_of_text(text: str) -> Origin:
     """Generated code announces itself in its header, or ends with a source map."""
-    if text[-300_000:].rstrip().rpartition("\n")[2].startswith("//# sourceMappingURL="):
+    if text.startswith("//# sourceMappingURL=", text.rstrip().rfind("\n") + 1):
         return Origin.GENERATED
     start = text[:4000]
     if "generat" not in start.lower() or not (header := _HEADER.match(start)):

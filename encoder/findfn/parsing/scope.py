@@ -9,6 +9,8 @@ from findfn.parsing.names import class_name, declared_name, selector_of, text_of
 from findfn.parsing.unit import Kind
 
 _MAX_NAME_LENGTH = 200
+# In Python 3.11 an enum's member is slow to look up.
+_METHOD = Kind.METHOD
 _QUOTES = "\"'`"
 # Macros and `#ifdef` branches can make these statements parse as C functions.
 _STATEMENTS = frozenset({"if", "for", "while", "switch"})
@@ -47,7 +49,7 @@ class Scope:
 
     @property
     def is_function(self) -> bool:
-        return self.kind is Kind.METHOD
+        return self.kind is _METHOD
 
     @property
     def container(self) -> str:

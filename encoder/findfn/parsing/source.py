@@ -13,7 +13,7 @@ _new = tuple.__new__
 
 def decode(data: bytes) -> str:
     # Nearly every file is UTF-8, and need not wait for the detector to load and run.
-    if b"\0" not in data and b"\x1b$" not in data:
+    if b"\0" not in data and not (b"\x1b" in data and b"\x1b$" in data):
         with suppress(UnicodeDecodeError):
             return data.decode("utf-8-sig")
     import chardet
@@ -25,13 +25,17 @@ def decode(data: bytes) -> str:
 
 
 def plain_text(data: bytes) -> str:
-    return decode(data).replace("\r\n", "\n").replace("\r", "\n")
+    return _with_line_feeds(decode(data))
+
+
+def _with_line_feeds(text: str) -> str:
+    # One character is found many times faster than two.
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def normalise(text: str) -> bytes:
     # The final newline matters: without one, the Kotlin grammar can loop for ever.
-    text = text.replace("\r\n", "\n").replace("\r", "\n") + "\n"
-    return blank_conflicts(text).encode(errors="replace")
+    return blank_conflicts(_with_line_feeds(text) + "\n").encode(errors="replace")
 
 
 def rows_of(node: Node) -> range:

@@ -201,7 +201,9 @@ def test_public_api_ranks_above_internals_in_a_library_alone(root, tmp_path, nam
 
 
 def test_a_function_inside_another_is_no_api(root):
-    source = "function debounce(f) {\n  function delayCall() { setTimeout(f); }\n  delayCall();\n}\n"
+    source = (
+        "function debounce(f) {\n  function delayCall() { setTimeout(f); }\n  delayCall();\n}\n"
+    )
     install(root, {"timing": source})
     hits = shell(root, "delay a call with a timeout in:libraries", "--explain")
     lowered = {hit["name"]: "public API" in str(hit["explanation"]["reasons"]) for hit in hits}

@@ -52,10 +52,11 @@ def reason_to_refuse(text: str, row: Format | None) -> str:
 
 def _too_dense(text: str) -> str:
     """One long line of data, such as a table or an image, does not cost a file its other lines."""
-    lines = text.split("\n")
-    if max(map(len, lines)) <= _LONG_LINE:
+    # A long line fills one of these windows.
+    half = _LONG_LINE // 2
+    if all(text.find("\n", at - half, at) >= 0 for at in range(half, len(text) + 1, half)):
         return ""
-    long_lines = [line for line in lines if len(line) > _LONG_LINE]
+    long_lines = [line for line in text.split("\n") if len(line) > _LONG_LINE]
     code = [line for line in long_lines if _is_code(line)]
     if sum(map(len, code)) * 2 > len(text):
         return "minified"
