@@ -1,14 +1,11 @@
 """Give memory back to the system."""
 
-import ctypes
 import mmap
 import sys
 import threading
 import time
 from weakref import WeakSet
 
-# Below this, mapped files stay in the process, which spares a search some page faults.
-_MOST_MAPPED_BYTES = 200_000_000
 _QUIET_SECONDS = 10.0
 
 _mapped = WeakSet[mmap.mmap]()
@@ -26,20 +23,21 @@ def map_file(descriptor: int) -> mmap.mmap:
 def release_memory() -> None:
     """glibc keeps what a scan or a merge freed, which on a large workspace is 100 MB or more."""
     if sys.platform == "linux":
+        import ctypes
+
         ctypes.CDLL(None).malloc_trim(0)
         with _lock:
             mapped = list(_mapped)
-        if sum(map(len, mapped)) > _MOST_MAPPED_BYTES:
-            # The pages stay in the system's cache for as long as it has room.
-            for data in mapped:
-                data.madvise(mmap.MADV_DONTNEED)
+        # The pages stay in the system's cache for as long as it has room.
+        for data in mapped:
+            data.madvise(mmap.MADV_DONTNEED)
 
 
 def release_when_quiet() -> None:
     """Once this has not been called for a while."""
     global _last_use
     _last_use = time.monotonic()
-    if _waiting.acquire(blocking=False):
+    if sys.platform == "linux" and _waiting.acquire(blocking=False):
         threading.Thread(target=_wait_and_release, name="findfn-memory", daemon=True).start()
 
 

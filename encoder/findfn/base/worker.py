@@ -21,6 +21,7 @@ from importlib import import_module
 from typing import Any, BinaryIO
 
 from findfn.base.logs import log_printably
+from findfn.base.memory import release_when_quiet
 from findfn.base.system import take_stdin
 
 FILE_SECONDS = 10
@@ -116,6 +117,7 @@ def main() -> None:
                 result = error
             pickle.dump(result, results, pickle.HIGHEST_PROTOCOL)
             results.flush()
+            release_when_quiet()
     finally:
         os._exit(_FAILED)
 

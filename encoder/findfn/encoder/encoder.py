@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from findfn.encoder import folder as files
 from findfn.encoder.embedder import Embedder, UnitText
 from findfn.encoder.folder import ModelFolder
-from findfn.encoder.runtime import open_session
+from findfn.encoder.runtime import open_session, open_table
 from findfn.encoder.tokenizer import (
     ASPECTS,
     INPUT_WIDTH,
@@ -34,7 +34,7 @@ class Encoder(Embedder):
         super().__init__(folder)
         self.tokenizer = Tokenizer(folder.read(files.VOCABULARY).decode().split())
         # The graphs take the table as an input, so that the folder holds it once.
-        self.table: NDArray[np.int8] = np.load(folder.checked(files.TABLE))
+        self.table = open_table(folder)
         # One run gives both the vector and the attention that a search asks for.
         self._query = lru_cache(1)(self._run_query)
 

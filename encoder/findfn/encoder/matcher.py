@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from findfn.encoder import folder as files
 from findfn.encoder.encoder import unit_rows
 from findfn.encoder.folder import ModelFolder
-from findfn.encoder.runtime import open_session
+from findfn.encoder.runtime import open_session, open_table
 from findfn.encoder.tokenizer import QUERY_LENGTH, Tokenizer
 from findfn.parsing.words import is_content, split_words
 
@@ -50,8 +50,8 @@ def bundled_matcher() -> "Matcher":
 
 class Matcher:
     def __init__(self, folder: ModelFolder) -> None:
-        self._vocabulary = folder.read(files.VOCABULARY).decode().split()
-        self._table: NDArray[np.int8] = np.load(folder.checked(files.TABLE), "r").view(np.ndarray)
+        self._vocabulary = folder.read(files.VOCABULARY).decode().strip()
+        self._table = open_table(folder)
         self._session = open_session(folder, files.TEXT_GRAPH)
         self._rows = WeakKeyDictionary[Tokenizer, NDArray[np.intp]]()
 
@@ -69,9 +69,9 @@ class Matcher:
     def _rows_for(self, tokenizer: Tokenizer) -> NDArray[np.intp]:
         """A CoNN that someone trained has its own vocabulary."""
         if tokenizer not in self._rows:
-            rows = np.arange(len(self._vocabulary))
-            if tokenizer.vocabulary != self._vocabulary:
-                own = Tokenizer(self._vocabulary)
+            rows = np.arange(len(self._table))
+            if "\n".join(tokenizer.vocabulary) != self._vocabulary:
+                own = Tokenizer(self._vocabulary.split())
                 rows = np.array([(own.pieces(word) or (0,))[0] for word in tokenizer.vocabulary])
             self._rows[tokenizer] = rows
         return self._rows[tokenizer]
