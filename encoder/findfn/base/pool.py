@@ -36,7 +36,8 @@ _KILLED = (
         if each.name in ("SIGKILL", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGALRM")
     }
 )
-_early: list[subprocess.Popen[bytes]] = []
+# By the module that they preload.
+_early: dict[str, list[subprocess.Popen[bytes]]] = {}
 
 
 class Crash(NamedTuple):
@@ -50,8 +51,8 @@ def default_size() -> int:
 
 
 def start_early(preload: str) -> None:
-    """Start polite workers for the next pool. They load their libraries as the caller loads its."""
-    _early.extend(_spawn(preload, is_polite=True) for _ in range(min(2, default_size())))
+    """Start polite workers for the next such pool. They load their libraries as the caller loads its."""
+    _early[preload] = [_spawn(preload, is_polite=True) for _ in range(min(2, default_size()))]
 
 
 def _spawn(preload: str, is_polite: bool) -> subprocess.Popen[bytes]:
@@ -76,15 +77,16 @@ class Pool:
         """
         self.size = size
         self._threads = ThreadPoolExecutor(size, "findfn-pool")
-        self._started_early = min(size, len(_early))
+        early = _early.pop(preload, [])
+        self._started_early = min(size, len(early))
         spawn = partial(_spawn, preload, is_polite)
-        self._workers = [_Worker(spawn) for _ in range(size)]
+        self._workers = [_Worker(spawn, early.pop() if early else None) for _ in range(size)]
         # Last in, first out: light work keeps to the one worker that is warm.
         self._free: queue.LifoQueue[_Worker] = queue.LifoQueue()
         for each in reversed(self._workers):
             self._free.put(each)
-        while _early:
-            _Worker(spawn).stop()
+        for process in early:
+            _Worker(spawn, process).stop()
 
     def submit(
         self, function: Callable[[list[Item]], list[Result]], items: list[Item]
@@ -130,12 +132,14 @@ class _DiedError(Exception):
 
 
 class _Worker:
-    def __init__(self, spawn: Callable[[], subprocess.Popen[bytes]]) -> None:
+    def __init__(
+        self, spawn: Callable[[], subprocess.Popen[bytes]], process: subprocess.Popen[bytes] | None
+    ) -> None:
         self.closed = False
         self._spawn = spawn
         # How many the process has been given.
         self.items = 0
-        self._process = _early.pop() if _early else None
+        self._process = process
 
     @property
     def is_running(self) -> bool:

@@ -73,6 +73,9 @@ class Machinery:
                 catalog.presumed = View([p for s in stores for p in _presumed_parts(s, roots)])
                 if catalog.presumed.units:
                     warm_up("a trial run")
+            else:
+                # While another process walks the folders.
+                _ = [segment.files for store in stores for segment in store.segments()]
             model = loading.result()
         _log.info("loaded the model in %s", folder.path)
 

@@ -8,7 +8,6 @@ from functools import cached_property
 from pathlib import PurePosixPath
 
 from findfn.base.errors import FindfnError
-from findfn.encoder.tokenizer import QUERY_LENGTH
 from findfn.index.settings import whole_number
 from findfn.parsing.formats.file_types import type_named, type_names
 from findfn.parsing.origin import Origin, origin_of_path
@@ -133,6 +132,9 @@ class Query:
     def is_long(self) -> bool:
         """More than the models read at once, such as a bug report."""
         # Its start is enough to tell, for most.
+        # Imported here, as the server needs this module before it needs numpy.
+        from findfn.encoder.tokenizer import QUERY_LENGTH
+
         return any(len(split_words(text)) > QUERY_LENGTH for text in (self.text[:1000], self.text))
 
     @property

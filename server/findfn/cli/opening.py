@@ -3,7 +3,7 @@
 import gc
 import os
 from argparse import Namespace
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, closing, nullcontext
 from pathlib import Path
 
 from findfn.base.errors import FindfnError
@@ -22,11 +22,11 @@ def roots_and_settings(args: Namespace) -> tuple[list[Path], Settings]:
     return roots, Settings.parse({**vars(args), "maxFileSize": args.max_file_size}, Path.cwd())
 
 
-def head_start(args: Namespace) -> AbstractContextManager[None]:
+def head_start(args: Namespace) -> AbstractContextManager[object]:
     # Start-up makes many objects and few cycles.
     gc.set_threshold(1_000_000)
     # Files may change while a query is awaited on stdin.
     if "-" in " ".join(getattr(args, "query", ())).split():
         return nullcontext()
     roots, settings = roots_and_settings(args)
-    return walk_ahead(dict.fromkeys(roots, settings.exclude))
+    return closing(walk_ahead(dict.fromkeys(roots, settings.exclude)))

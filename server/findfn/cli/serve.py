@@ -18,7 +18,4 @@ def serve(_: Namespace) -> None:
     from findfn.server.app import create_server
     from findfn.server.process import serve_on_stdio
 
-    # What the imports made lasts for good, and need never be searched for garbage.
-    gc.freeze()
-    gc.set_threshold(100_000)
     serve_on_stdio(create_server(VERSION))

@@ -1,25 +1,32 @@
 """The LSP handlers. They only pass work to the session's thread, so the event loop stays free."""
 
 import asyncio
+import gc
 import logging
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
 from findfn.base.errors import FindfnError
+from findfn.index.files.ahead import walk_ahead
 from findfn.index.hit import ColumnUnit
+from findfn.index.settings import is_too_wide
+from findfn.server.options import parse_options
 from findfn.server.params import as_mapping
 from findfn.server.process import exit_with
 from findfn.server.progress import Reporter
 from findfn.server.protocol import FindfnProtocol
-from findfn.server.session import Session
 from findfn.server.symbols import Symbols
+from findfn.server.uris import Folders
+
+if TYPE_CHECKING:
+    from findfn.server.session import Session
 
 Result = TypeVar("Result")
 
@@ -57,9 +64,15 @@ class FindfnServer(LanguageServer):
         def warn(text: str) -> None:
             loop.call_soon_threadsafe(show, text)
 
-        def start() -> Session:
-            # Waiting keeps excluded files out of the first answers. Later messages queue behind.
+        def start() -> "Session":
             options = self._sent_options
+            _walk_ahead(uris, options)
+            from findfn.server.session import Session
+
+            # What the imports made lasts for good, and need never be searched for garbage.
+            gc.freeze()
+            gc.set_threshold(100_000)
+            # Waiting keeps excluded files out of the first answers. Later messages queue behind.
             with suppress(TimeoutError):
                 options = self._first_options.result(_SETTINGS_SECONDS * self._can_ask)
             stir = partial(loop.call_soon_threadsafe, self.stirred.set)
@@ -93,10 +106,10 @@ class FindfnServer(LanguageServer):
                 return next(iter(await self.workspace_configuration_async(request) or ()), None)
         return None
 
-    def tell(self, action: Callable[[Session], object]) -> None:
+    def tell(self, action: Callable[["Session"], object]) -> None:
         self._submit(action).add_done_callback(_log_failure)
 
-    async def ask(self, question: Callable[[Session], Result]) -> Result:
+    async def ask(self, question: Callable[["Session"], Result]) -> Result:
         """A request that is cancelled while it waits its turn is never run."""
         try:
             return await asyncio.wrap_future(self._submit(question))
@@ -119,7 +132,7 @@ class FindfnServer(LanguageServer):
         workspace = self.client_capabilities.workspace
         return bool(workspace and workspace.configuration)
 
-    def _submit(self, action: Callable[[Session], Result]) -> Future[Result]:
+    def _submit(self, action: Callable[["Session"], Result]) -> Future[Result]:
         session = self._session
         assert session
         return self._thread.submit(lambda: action(session.result()))
@@ -142,12 +155,20 @@ def create_server(version: str) -> FindfnServer:
     return server
 
 
+def _walk_ahead(uris: list[str], options: object) -> None:
+    """It is of no use if the client then gives other excludes, which few do."""
+    roots = Folders(uris).roots
+    settings = parse_options(options, roots, lambda _: None)
+    if excludes := {root: settings.of(root).exclude for root in roots if not is_too_wide(root)}:
+        walk_ahead(excludes)
+
+
 def _search_params(params: object) -> Any:
     return {"query": params} if isinstance(params, str) else as_mapping(params, "params")
 
 
 def _add_operation(
-    server: FindfnServer, name: str, operation: Callable[[Session, Any], Any]
+    server: FindfnServer, name: str, operation: Callable[["Session", Any], Any]
 ) -> None:
     """Offer it as the request `findfn/NAME` and as the command `findfn.NAME`."""
 
@@ -172,7 +193,11 @@ def _add_lifecycle(server: FindfnServer) -> None:
     @server.feature(types.INITIALIZED)
     def initialized(_: types.InitializedParams) -> None:
         server.supervise(server.ask_for_first_options())
-        server.supervise(Reporter(server, lambda: server.ask(Session.status)).run(server.stirred))
+        server.supervise(
+            Reporter(server, lambda: server.ask(lambda session: session.status())).run(
+                server.stirred
+            )
+        )
 
     @server.feature(types.SHUTDOWN)
     async def shutdown(_: None) -> None:

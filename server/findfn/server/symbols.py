@@ -3,16 +3,18 @@
 import os
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from findfn.base.logs import printable
-from findfn.server.session import Session
+
+if TYPE_CHECKING:
+    from findfn.server.session import Session
 
 Json = dict[str, Any]
-Ask = Callable[[Callable[[Session], list[Json]]], Awaitable[list[Json]]]
+Ask = Callable[[Callable[["Session"], list[Json]]], Awaitable[list[Json]]]
 
 _SETTING = "workspaceSymbols"
 _LIMIT = 30
@@ -69,7 +71,7 @@ class Symbols:
         return True
 
 
-def _search(query: str, session: Session) -> list[Json]:
+def _search(query: str, session: "Session") -> list[Json]:
     search = partial(session.search, {"query": query, "limit": _LIMIT})
     if not (hits := search()) and query.strip():
         # The editor may have started the server for this very search, and will not ask again.

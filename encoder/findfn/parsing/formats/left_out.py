@@ -46,6 +46,9 @@ _NAMES = {
 _BY_EXTENSION = {key: reason for reason, keys in _EXTENSIONS.items() for key in keys.split()}
 _BY_NAME = {key: reason for reason, keys in _NAMES.items() for key in keys.split()}
 
+# A short cut for most files of a large tree.
+_COMMON_SOURCE = (".c", ".h", ".py", ".js", ".ts", ".go", ".rs", ".java", ".cc", ".cpp", ".cs")
+
 # Only files with these extensions, or with none, are judged by more than the tables.
 _SETTINGS = frozenset("json jsonc json5 yaml yml toml ini cfg conf properties xml txt".split())
 _TRANSLATED = _SETTINGS | {"ftl", "md", "mdx", "rst", "html"}
@@ -84,6 +87,8 @@ _RESOURCE_BUNDLE = re.compile(
 
 def reason_by_path(path: str) -> str:
     path = path.lower()
+    if path.endswith(_COMMON_SOURCE) and ".env" not in path and ".ipynb_" not in path:
+        return ""
     folder, _, name = path.rpartition("/")
     if ".ipynb_checkpoints" in folder:
         return "checkpoint"

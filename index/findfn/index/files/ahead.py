@@ -1,12 +1,12 @@
-"""Walk in another process while a command imports its libraries, which takes about as long."""
+"""Walk in another process while this one imports its libraries, which takes about as long."""
 
 import logging
-from collections.abc import Iterator, Mapping
+import time
+from collections.abc import Mapping
 from concurrent.futures import Future
-from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from findfn.base.pool import Crash, Pool
 
@@ -16,24 +16,34 @@ if TYPE_CHECKING:
 _Walked = tuple["Tree", "Listing"]
 # Each root with its `exclude`.
 _Roots = Mapping[Path, tuple[str, ...]]
-_started: list[tuple[_Roots, Future[list[_Walked | Crash]]]] = []
+_FRESH_SECONDS = 5
 
 
-@contextmanager
-def walk_ahead(roots: _Roots) -> Iterator[None]:
-    level = logging.getLogger("findfn").level
-    with closing(Pool(1, preload="findfn.index.files.walk")) as pool:
-        _started.append((roots, pool.submit(partial(_walk, roots, level), list(roots))))
-        yield
+class _Walk(NamedTuple):
+    roots: _Roots
+    started: float
+    result: Future[list[_Walked | Crash]]
 
 
-def walked_ahead(roots: _Roots) -> dict[Path, _Walked]:
-    """Waits for the walk of these roots, if one was started. It is given out once."""
-    if not _started or _started[-1][0] != roots:
-        return {}
-    roots, walking = _started.pop()
-    results = zip(roots, walking.result(), strict=True)
-    return {root: walked for root, walked in results if not isinstance(walked, Crash)}
+_walks: list[_Walk] = []
+
+
+def walk_ahead(roots: _Roots) -> Pool:
+    """The pool closes by itself when the walk is done."""
+    pool, level = Pool(1, preload="findfn.index.files.walk"), logging.getLogger("findfn").level
+    walk = _Walk(roots, time.time(), pool.submit(partial(_walk, roots, level), list(roots)))
+    walk.result.add_done_callback(lambda _: pool.close())
+    _walks[:] = [walk]
+    return pool
+
+
+def walked_ahead(roots: _Roots) -> tuple[float, dict[Path, _Walked]]:
+    """When the walk of these roots began, and what it found. Now and nothing, if there was none."""
+    now, walk = time.time(), _walks.pop() if _walks else None
+    if not walk or walk.roots != roots or now - walk.started > _FRESH_SECONDS:
+        return now, {}
+    results = zip(walk.roots, walk.result.result(), strict=True)
+    return walk.started, {root: each for root, each in results if not isinstance(each, Crash)}
 
 
 def _walk(roots: _Roots, log_level: int, some: list[Path]) -> list[_Walked]:

@@ -105,7 +105,6 @@ class Indexer:
                 self._inbox.sleep(housekeeper.seconds_to_wait)
 
     def _start(self) -> None:
-        started = time.time()
         self._pool.prepare(partial(run_jobs, self._recipe))
         found = self._scan(self._scanner.everything())
         self._apply(found)
@@ -117,7 +116,7 @@ class Indexer:
         self._submit()
         if self._watcher:
             files = [*self._scanner.seen, *found.consulted]
-            self._watcher.start(files, started, self._catalog.unreadable)
+            self._watcher.start(files, self._scanner.began, self._catalog.unreadable)
 
     def _scan(self, news: News) -> Differences:
         started = time.perf_counter()

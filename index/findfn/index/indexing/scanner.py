@@ -43,6 +43,8 @@ class Scanner:
         """`tops` has the folder that each root's paths start at. A walk may `pause` at any folder."""
         self.seen: dict[str, Job] = {}
         self.watchlist = Watchlist()
+        # When the first walk did.
+        self.began = 0.0
         self._tops, self._pause = tops, pause
         self._settings = {root: settings.of(root) for root in tops}
         self._max_file_size = settings.max_file_size
@@ -53,7 +55,7 @@ class Scanner:
     def _trees(self) -> dict[Path, Tree]:
         # Made at the first scan, as they wait for git.
         excludes = {root: own.exclude for root, own in self._settings.items()}
-        ahead = walked_ahead(excludes)
+        self.began, ahead = walked_ahead(excludes)
         self._listed_ahead = {root: listing for root, (_, listing) in ahead.items()}
         return {
             root: ahead[root][0] if root in ahead else Tree(root, self._tops, exclude)
