@@ -31,6 +31,7 @@ BODIES = [
     "key = lambda x: x.size()\n    return sorted(a, key=key)",
     "match a:\n        case Point(x):\n            go(x)",
     "größe = Größe()\n    größe.prüfen(Image.new(1).save())",
+    "return '''a\\n'''",
     "x",
 ]
 

@@ -77,7 +77,7 @@ class Encoder(Embedder):
         ids = np.ascontiguousarray(rows[:, ASPECTS[aspect]])
         wholes = ids.view(f"V{ids.itemsize * ids.shape[1]}")[:, 0]
         _, firsts, copies = np.unique(wholes, return_index=True, return_inverse=True)
-        ids = ids[firsts].astype(np.int64)
+        ids = ids.take(firsts, 0)
         # Rows of one width share a batch. An LSTM reads no padding, and a mean only a little.
         sizes = np.count_nonzero(ids, 1)
         widths = np.where(sizes > LSTM_STEPS.get(aspect, 0), sizes + -sizes % _WIDTH_STEP, sizes)
@@ -86,7 +86,7 @@ class Encoder(Embedder):
             alike, most = np.flatnonzero(widths == width), _IDS_IN_A_BATCH // width
             for first in range(0, len(alike), most):
                 batch = alike[first : first + most]
-                feed = {"table": self.table, aspect: ids[batch, :width]}
+                feed = {"table": self.table, aspect: ids[batch, :width].astype(np.int64)}
                 vectors[batch] = session.run(["vector"], feed)[0]
         return vectors.take(copies, 0)
 

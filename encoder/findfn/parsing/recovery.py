@@ -20,6 +20,9 @@ _FREE = re.compile(rb"\s*(?:$|//|/\*|\*(?:[\s/]|$)|#(?!\[)|(?!try)\w+:$)")
 _CONTINUES = re.compile(
     rb"\s*(?:[{})\]]|(?:end|else|elif|elsif|except|rescue|ensure|when|where)\b)"
 )
+# Whether a block parses, by its hash. From one keystroke to the next, most blocks stay the same.
+_verdicts: dict[int, bool] = {}
+_MAX_VERDICTS = 20_000
 
 
 def misread_bytes(root: Node) -> int:
@@ -112,7 +115,12 @@ class _Repair:
         return b"\n".join(self._lines[rows.start : rows.stop]) + b"\n"
 
     def _parses(self, source: bytes) -> bool:
-        return not grammar.parse(source, self._language).has_error
+        key = hash((self._language.grammar, source))
+        if key not in _verdicts:
+            if len(_verdicts) == _MAX_VERDICTS:
+                _verdicts.clear()
+            _verdicts[key] = not grammar.parse(source, self._language).has_error
+        return _verdicts[key]
 
 
 def _indent(line: bytes) -> int:

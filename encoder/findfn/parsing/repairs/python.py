@@ -31,7 +31,7 @@ _KEYWORDS = frozenset(map(str.encode, keyword.kwlist))
 
 def read(source: bytes, language: Language) -> Parsed:
     code, text, skimmed = _PROSE.sub(_hide, source), bytearray(source), Skimmed()
-    for function in _FUNCTION.finditer(code) if b"def " in code else ():
+    for function in _FUNCTION.finditer(code):
         start, body = function.start(2), function[2].rstrip()
         first, end = start + len(body) - len(body.lstrip()), start + len(body)
         if end - first > 1 and _skim(code, start, body, skimmed):

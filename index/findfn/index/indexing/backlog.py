@@ -7,10 +7,10 @@ from findfn.index.building.jobs import Job
 
 # Large batches cost less for each unit, but a save waits behind them.
 _BATCH_SECONDS = 0.8
-_LEAST_BYTES, _MOST_BYTES = 20_000, 500_000
-_MOST_FILES = 200
+_LEAST_BYTES, _MOST_BYTES = 20_000, 800_000
+_MOST_FILES = 320
 # Small batches share out the last of the work.
-_BYTES_FOR_EACH_WAITING_FILE = 500
+_BYTES_FOR_EACH_WAITING_FILE = 1000
 
 
 class Backlog:

@@ -28,24 +28,23 @@ word_term = memoised(stem_term)
 
 def name_terms(container: str, name: str) -> tuple[int, int, int]:
     """A term for a whole name, one for it after its container, and one for its exact spelling."""
-    plain, letters = _whole_name(name)
-    return (
-        plain,
-        zlib.crc32(letters, _whole_name(container)[0]) if container else plain,
-        spelling_term(name),
-    )
+    letters = _letters(name)
+    plain = zlib.crc32(b"=" + letters)
+    # A CRC goes on from another, as if their letters were joined.
+    joined = zlib.crc32(letters, _container_term(container)) if container else plain
+    return plain, joined, spelling_term(name)
 
 
 def letters_term(name: str) -> int:
     """The same however the name is cased or joined."""
-    return _whole_name(name)[0]
+    return zlib.crc32(b"=" + _letters(name))
 
 
-@memoised
-def _whole_name(name: str) -> tuple[int, bytes]:
-    """Its term and its letters. A CRC goes on from another, as if their letters were joined."""
-    letters = (letters_of(name) or name).encode(errors="replace")
-    return zlib.crc32(b"=" + letters), letters
+_container_term = memoised(letters_term)
+
+
+def _letters(name: str) -> bytes:
+    return (letters_of(name) or name).encode(errors="replace")
 
 
 def spelling_term(name: str) -> int:
