@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence, Set
-from itertools import pairwise
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from itertools import chain, islice, pairwise
 
 from findfn.parsing.grammar import Match
 from findfn.parsing.languages import Language
@@ -65,25 +65,23 @@ def runs_of(
 
     def is_alike(before: Scope, after: Scope) -> bool:
         above, below = rows[before], rows[after]
-        between = range(above.stop, below.start)
-        is_one_sort = _is_macro(before, lines) == _is_macro(after, lines)
-        return is_one_sort and all(
-            row in comment_rows or _FILLER.match(lines[row]) for row in between
+        if (before in macros) != (after in macros):
+            return False
+        return above.stop >= below.start or all(
+            row in comment_rows or _FILLER.match(lines[row])
+            for row in range(above.stop, below.start)
         )
 
-    runs = [
-        some
-        for run in _joined(values, rows, is_next_line, _RUN_LINES)
-        for some in ([run] if len(run) >= _SHORTEST_RUN else ([value] for value in run))
-    ]
-    if language.has_macros and len(runs) > _CROWD:
+    def apart(run: Run) -> Iterable[Run]:
+        return [run] if len(run) >= _SHORTEST_RUN else ([value] for value in run)
+
+    runs = chain.from_iterable(map(apart, _joined(values, rows, is_next_line, _RUN_LINES)))
+    first_runs = list(islice(runs, _CROWD + 1))
+    if language.has_macros and len(first_runs) > _CROWD:
+        macros = {value for value in values if lines[rows[value].start].lstrip()[:1] == b"#"}
         most = _GENERATED_RUN_LINES if len(values) > _GENERATED else _RUN_LINES
         return list(_joined(values, rows, is_alike, most))
-    return runs
-
-
-def _is_macro(value: Scope, lines: Sequence[bytes]) -> bool:
-    return lines[value.node.start_point[0]].lstrip().startswith(b"#")
+    return [*first_runs, *runs]
 
 
 def _joined(

@@ -13,6 +13,8 @@ Body = tuple[Opens, int, int]
 # A call through a member, whose name takes the types of variables and fields, or a declaration
 # such as `size_t (*hook)(void)`. It reads backwards.
 _NEEDS_TREE = re.compile(rb"\((?:\s*+\w++\s*+(?:\.|>-)|\)\w++\*\()")
+_PARAMETERS = re.compile(rb"\(([^)]++)\)\s*+")
+_LONGEST_PARAMETERS = 500
 _KEYWORDS = NEVER_A_NAME | frozenset(
     b"return else do case goto sizeof offsetof alignof _Alignof __alignof__ _Generic volatile"
     b" __volatile__".split()
@@ -29,6 +31,10 @@ def skim(draft: Draft, bodies: list[Body]) -> Skimmed:
             if (calls := calls_in(code, start, end, _KEYWORDS)) is None:
                 continue
             skimmed.calls |= calls
+            # With the body goes the need for the parameters' types.
+            opening = draft.text.rfind(b"(", max(start - _LONGEST_PARAMETERS, 0), start)
+            if opening > 0 and (found := _PARAMETERS.fullmatch(draft.text, opening, start)):
+                draft.erase(*found.span(1))
         elif (
             opens is Opens.ENUM
             or draft.source.find(b"#", start, end) >= 0

@@ -16,7 +16,7 @@ STRING = rb""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]|\\.[0-9a-fA-F]*+){1,4}'"""
 _SPACES = bytes(byte if byte == 10 else 32 for byte in range(256))
 _QUOTES = _SPACES.replace(b" ", b'"')
 _CODE = re.compile(rb"\S+(?: \S+)*")
-_BRACKETS = {pair[0]: re.compile(b"[%b]" % re.escape(pair)) for pair in (b"{}", b"()", b"[]")}
+_CLOSERS = dict(zip(b"{([", b"})]", strict=True))
 
 
 class Draft:
@@ -49,6 +49,8 @@ class Draft:
 
     def blank(self, start: int, end: int) -> None:
         """Erase the code, but keep the comments and directives."""
+        # Comments and directives make long runs of spaces, over which a pattern is slow.
+        start = end - len(self.code[start:end].lstrip())
         for found in _CODE.finditer(self.code, start, end):
             self.text[found.start() : found.end()] = b" " * len(found[0])
 
@@ -67,9 +69,10 @@ def spaces(text: bytes) -> bytes:
 
 def closing(code: bytes, start: int, end: int = sys.maxsize) -> int:
     """The end of the bracket that closes the one at `start`, or 0 if none does."""
-    depth, opening = 0, code[start : start + 1]
-    for found in _BRACKETS[code[start]].finditer(code, start, end):
-        depth += 1 if found[0] == opening else -1
+    opening, depth = code[start], 0
+    while stop := code.find(_CLOSERS[opening], start, end) + 1:
+        depth += code.count(opening, start, stop) - 1
         if not depth:
-            return found.end()
+            return stop
+        start = stop
     return 0

@@ -103,9 +103,10 @@ class Builder:
 
     def _stored(self, keys: Keys) -> list[Vectors]:
         return [
-            rows_of(segment.vectors, segment.find_keys(keys).rows)
+            rows_of(segment.vectors, rows)
             for segment in self._segments.values()
             if segment.source and segment.source.is_intact
+            if len(rows := segment.find_keys(keys).rows)
         ]
 
 

@@ -79,12 +79,14 @@ def _member_lines(unit: Unit) -> Iterator[bytes]:
     lines, row = unit.code.split(b"\n"), 0
     for member in unit.members:
         name = member.encode(errors="replace")
-        rows = (at for at in range(row, len(lines)) if _defines(lines[at], name))
-        row = next(rows, row)
+        for at in range(row, len(lines)):
+            if name in lines[at] and _defines(lines[at], name):
+                row = at
+                break
         yield MEMBER.pack(letters_term(member), row)
 
 
 def _defines(line: bytes, name: bytes) -> bool:
-    before, found, after = line.partition(name)
+    before, _, after = line.partition(name)
     is_whole = not (before[-1:] + after[:1]).translate(None, _NOT_IN_NAMES)
-    return bool(found) and is_whole and not before.lstrip().startswith(_COMMENT_STARTS)
+    return is_whole and not before.lstrip().startswith(_COMMENT_STARTS)

@@ -49,15 +49,18 @@ class Postings(NamedTuple):
         """Each part comes with the new number of each of its rows. A negative one drops it."""
         kept = []
         for postings, new_rows in parts:
-            rows = new_rows[postings.rows]
+            rows = new_rows.take(postings.rows)
             terms = postings.terms.repeat(np.diff(postings.starts))
-            kept.append([column[rows >= 0] for column in (terms, rows, postings.counts)])
+            places = rows >= 0 if new_rows.min(initial=0) < 0 else slice(None)
+            kept.append([column[places] for column in (terms, rows, postings.counts)])
         return cls.build(*map(np.concatenate, zip(*kept, strict=True)))
 
     def spans(self, terms: NDArray[np.uint32]) -> tuple[Rows, Rows]:
         """Where each term's postings start, and how many it has."""
-        starts = self.starts[self.terms.searchsorted(terms)].astype(np.intp)
-        return starts, self.starts[self.terms.searchsorted(terms, "right")] - starts
+        places = self.terms.searchsorted(terms)
+        is_held = self.terms.take(places, mode="clip") == terms if len(self.terms) else False
+        starts = self.starts.take(places).astype(np.intp)
+        return starts, self.starts.take(places + is_held) - starts
 
     def find(self, terms: NDArray[np.uint32]) -> Found:
         starts, sizes = self.spans(terms)
