@@ -44,7 +44,7 @@ end
 ---@return string
 local function rows_of(editor)
   local rows = {}
-  for title, kind in editor:screen():gmatch("(%S+)  (%l+)  ") do
+  for title, kind in editor:screen():gmatch("%f[%S](%S+)  +(%l+)  ") do
     local is_row = vim.list_contains({ "method", "type", "value", "block" }, kind)
     rows[#rows + 1] = is_row and title .. kind or nil
   end
@@ -58,12 +58,14 @@ end
 ---@return number milliseconds Until its last change.
 local function watch(editor, keys)
   local rows, pressed = rows_of(editor), now()
-  local changed = pressed
+  local changed, frame = pressed, editor:frame()
   editor:type(keys)
   vim.wait(60000, function()
-    local newer = rows_of(editor)
+    local seen = now()
+    local newer = editor:frame() == frame and rows or rows_of(editor)
+    frame = editor:frame()
     if newer ~= rows then
-      rows, changed = newer, now()
+      rows, changed = newer, seen
     end
     return rows ~= "" and now() - changed > SETTLED_MILLISECONDS
   end, 1)

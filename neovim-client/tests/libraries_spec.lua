@@ -11,8 +11,8 @@ local PAD = "pad a string on the left"
 local PAD_PLACE = "pad 1.3.0-$(zap): index.js"
 
 local folder, home = project.create({}), project.create({})
-local script = Editor.CHECKOUT .. "/tests/support/library_projects.py"
-local made = vim.system({ "python3", script, folder, home }):wait()
+local command = { "python3", "-m", "support.library_projects", folder, home }
+local made = vim.system(command, { cwd = Editor.CHECKOUT .. "/tests" }):wait()
 assert(made.code == 0, made.stderr)
 local urllib3 = "urllib3 " .. vim.json.decode(made.stdout).urllib3
 
@@ -70,7 +70,7 @@ test("a library's hit opens read-only, and the next search stays in the project"
     return text:find("^ *Retry[ .]") ~= nil
   end)
   assert(rank <= 3, rank)
-  assert(row:find(vim.pesc(urllib3) .. " +urllib3/util/retry%.py:%d+"), row)
+  assert(row and row:find(vim.pesc(urllib3) .. " +urllib3/util/retry%.py:%d+"), row)
   python:choose(rank)
   equal(state_of(python, "retry.py"), "read-only")
   python:command("edit!")

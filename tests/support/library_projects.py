@@ -1,17 +1,20 @@
-"""Projects with libraries, for the editors' tests. Usage: library_projects.py FOLDER HOME"""
+"""Projects with libraries, for the editors' tests.
+
+In `tests`: python -m support.library_projects FOLDER HOME
+"""
 
 import json
 import shutil
 import sys
-import zipfile
 from importlib.metadata import distribution
 from pathlib import Path
 
-POM = """<project><groupId>org.shop</groupId><artifactId>shop</artifactId><version>1</version>
-<dependencies><dependency>
-<groupId>org.torn</groupId><artifactId>torn</artifactId><version>2.0</version>
-</dependency></dependencies></project>"""
+from support.files import write
+from support.installed import archive, environment, needs, package, pom
 
+PAD = """/** Pad a string on the left. */
+export function padLeft(text, width) { return text.padStart(width); }
+"""
 SHUFFLE = """package java.util;
 
 public class Collections {
@@ -23,12 +26,6 @@ public class Collections {
 """
 
 
-def write(folder, files):
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text)
-
-
 def python_project(folder):
     """The real requests and urllib3. Its Python is gone, so it has no standard library to index."""
     write(
@@ -36,10 +33,9 @@ def python_project(folder):
         {
             "pyproject.toml": '[project]\nname = "app"\ndependencies = ["requests"]\n',
             "app.py": 'def greet(name):\n    """Say hello."""\n    print("hello", name)\n',
-            ".venv/pyvenv.cfg": f"home = {folder}/gone/bin\nversion = 3.11.9\n",
         },
     )
-    site = folder / ".venv/lib/python3.11/site-packages"
+    site = environment(folder / ".venv")
     versions = {}
     for name in ("requests", "urllib3"):
         installed = distribution(name)
@@ -57,12 +53,8 @@ def mixed_project(folder, home):
         {
             "package.json": '{"dependencies": {"pad": "^1.3.0"}}',
             "index.js": "export function startShop(port) { return listen(port); }\n",
-            # A version may hold any markup.
-            "node_modules/pad/package.json": '{"name": "pad", "version": "1.3.0-$(zap)"}',
-            "node_modules/pad/index.js": "/** Pad a string on the left. */\n"
-            "export function padLeft(text, width) { return text.padStart(width); }\n",
             "go.mod": "module example.com/shop\n\ngo 1.22\n\nrequire example.com/uuid v1.6.0\n",
-            "pom.xml": POM,
+            "pom.xml": pom("org.shop:shop", "1", needs(("org.torn:torn", "2.0"))),
         },
     )
     write(
@@ -79,9 +71,9 @@ def mixed_project(folder, home):
             ".m2/repository/org/torn/torn/2.0/torn-2.0-sources.jar": "half a download",
         },
     )
-    (home / ".jdks/21/lib").mkdir()
-    with zipfile.ZipFile(home / ".jdks/21/lib/src.zip", "w") as archive:
-        archive.writestr("java.base/java/util/Collections.java", SHUFFLE)
+    archive(home / ".jdks/21/lib/src.zip", {"java.base/java/util/Collections.java": SHUFFLE})
+    # A version may hold any markup.
+    package(folder / "node_modules/pad", "pad", "1.3.0-$(zap)", {"index.js": PAD})
 
 
 if __name__ == "__main__":

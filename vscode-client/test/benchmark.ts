@@ -20,22 +20,29 @@ interface Watched {
 }
 
 /** Runs in the page, whose clock leaves the test driver's delays out. */
-function watchNextKey(settledMs: number): void {
+function watchNextKey(list: Element, settledMs: number): void {
   const read = () =>
-    [...document.querySelectorAll<HTMLElement>(".quick-input-list .monaco-list-row")]
+    [...list.querySelectorAll<HTMLElement>(".monaco-list-row")]
       .map((row) => `${row.dataset.index ?? ""} ${row.textContent}`)
       .sort()
       .join("\n");
   const watched = new Promise<Watched>((resolve) => {
     const watch = ({ timeStamp: pressed }: Event) => {
       let [rows, changed] = [read(), pressed];
-      const look = () => {
-        const [newer, now] = [read(), performance.now()];
-        if (newer !== rows) [rows, changed] = [newer, now];
-        if (now - changed > settledMs) resolve({ rows, ms: changed - pressed });
-        else requestAnimationFrame(look);
+      const end = () => {
+        changes.disconnect();
+        resolve({ rows, ms: changed - pressed });
       };
-      look();
+      let timer = setTimeout(end, settledMs);
+      const changes = new MutationObserver(() => {
+        const newer = read();
+        if (newer === rows) return;
+        rows = newer;
+        requestAnimationFrame(() => (changed = performance.now()));
+        clearTimeout(timer);
+        timer = setTimeout(end, settledMs);
+      });
+      changes.observe(list, { childList: true, subtree: true, characterData: true });
     };
     document.addEventListener("keydown", watch, { capture: true, once: true });
   });
@@ -43,7 +50,7 @@ function watchNextKey(settledMs: number): void {
 }
 
 async function watch(key: string): Promise<Watched> {
-  await window.page.evaluate(watchNextKey, SETTLED_MS);
+  await window.page.locator(".quick-input-list").evaluate(watchNextKey, SETTLED_MS);
   await window.press(key);
   return window.page.evaluate("watched");
 }

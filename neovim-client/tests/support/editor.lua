@@ -184,6 +184,12 @@ function Editor:screen()
   return table.concat(vim.api.nvim_buf_get_lines(self.terminal, 0, -1, true), "\n")
 end
 
+--- It grows whenever the screen is drawn.
+---@return integer
+function Editor:frame()
+  return vim.api.nvim_buf_get_changedtick(self.terminal)
+end
+
 --- Wait until the screen matches a pattern, and lacks another.
 ---@param pattern string
 ---@param absent? string

@@ -4,44 +4,20 @@ import type { Condition, Server } from "../server/server";
 import { messageOf } from "../text";
 import * as notices from "./notices";
 import { showError } from "./notifications";
+import { buttonsFor, SHOW_IN_PANEL, SHOW_IN_VIEW, titleOf } from "./pickerTitle";
 import { Preview } from "./preview";
 import { QueryBox } from "./queryBox";
 import type { RecentSearches } from "./recentSearches";
 import { showInReferencesPanel } from "./referencesPanel";
 import type { ResultsView } from "./resultsView";
 import { hitRow, keyOf, noticeRow, type Row } from "./rows";
-import { conditionFor, inScope, onDidChangeFor, scopeAfter, scopeOf } from "./scope";
-import { captionOf, extentOf, find, type Search } from "./search";
+import { conditionFor, inScope, onDidChangeFor, scopeAfter } from "./scope";
+import { find, type Search } from "./search";
 import { openHit } from "./target";
 
 // A preview unfolds the explorer, so neither typing nor a held arrow key opens a file at each step.
 const PREVIEW_PAUSE_MS = { first: 600, chosen: 120 };
 const PARTIAL_REFRESH_MS = 2000;
-
-const SHOW_IN_VIEW = {
-  iconPath: new vscode.ThemeIcon("list-tree"),
-  tooltip: "Show in the Results View",
-};
-const SHOW_IN_PANEL = {
-  iconPath: new vscode.ThemeIcon("references"),
-  tooltip: "Show All in the References Panel",
-};
-const SCOPE_KEY = "Alt+L, or ⌥⌘L on macOS";
-/** By the scope that each leads to. */
-const SCOPE_BUTTONS: Record<Scope, vscode.QuickInputButton> = {
-  libraries: {
-    iconPath: new vscode.ThemeIcon("library"),
-    tooltip: `Search Libraries (${SCOPE_KEY})`,
-  },
-  all: {
-    iconPath: new vscode.ThemeIcon("globe"),
-    tooltip: `Search Workspace and Libraries (${SCOPE_KEY})`,
-  },
-  workspace: {
-    iconPath: new vscode.ThemeIcon("root-folder"),
-    tooltip: `Search Workspace (${SCOPE_KEY})`,
-  },
-};
 
 interface Parts {
   server: Server;
@@ -132,10 +108,6 @@ export class Picker {
     return conditionFor(this.parts.server.condition, this.search);
   }
 
-  private get isInFolder(): boolean {
-    return "text" in this.first && this.first.folder !== undefined;
-  }
-
   private get hits(): Hit[] {
     return this.pick.items.flatMap((row) => row.hit ?? []);
   }
@@ -149,10 +121,11 @@ export class Picker {
   }
 
   private nextScope(): void {
-    if (this.isInFolder) return;
     const { search } = this;
-    const next = inScope(search, scopeAfter(scopeOf(search)));
-    this.scope = next.scope;
+    const scope = scopeAfter(search);
+    if (!scope) return;
+    const next = inScope(search, scope);
+    this.scope = scope;
     if ("text" in next && "text" in search && next.text !== search.text)
       this.pick.value = next.text;
     this.askAgain();
@@ -167,18 +140,9 @@ export class Picker {
 
   private showTitle(): void {
     const { pick, search } = this;
-    const extent = extentOf(search);
-    const what = this.box ? `Search${extent ? "" : " Code"}` : captionOf(search);
-    const partial = notices.partialNote(this.condition);
-    const toggle = this.isInFolder ? undefined : SCOPE_BUTTONS[scopeAfter(scopeOf(search))];
-    const buttons = [SHOW_IN_VIEW, SHOW_IN_PANEL, toggle ?? []].flat();
+    const buttons = buttonsFor(search);
     if (pick.buttons.at(-1) !== buttons.at(-1)) pick.buttons = buttons;
-    pick.title = [
-      `findfn: ${what}`,
-      extent ? ` in ${extent}` : "",
-      partial ? ` (${partial})` : "",
-      notices.hasNoCloseMatch(this.hits) ? ` — ${notices.NO_CLOSE_MATCH}` : "",
-    ].join("");
+    pick.title = titleOf(search, this.condition, this.hits);
   }
 
   private followServer(): void {

@@ -25,8 +25,10 @@ export function inScope<Kind extends Search>(search: Kind, scope: Scope): Kind {
   return { ...search, scope, text: search.text.replace(SCOPE_WORD, "").trimStart() };
 }
 
-export function scopeAfter(scope: Scope): Scope {
-  return SCOPES[SCOPES.indexOf(scope) + 1] ?? "workspace";
+/** Undefined for a search in one folder. */
+export function scopeAfter(search: Search): Scope | undefined {
+  if ("text" in search && search.folder) return undefined;
+  return SCOPES[SCOPES.indexOf(scopeOf(search)) + 1] ?? "workspace";
 }
 
 /**

@@ -32,12 +32,8 @@ const isLocked = () => window.page.locator('.tab.active [class*="iconBadge"]').i
 
 describe("a Python project's libraries", () => {
   before(async () => {
-    const script = [
-      "../tests/support/library_projects.py",
-      workbench.folder,
-      workbench.path("home"),
-    ];
-    const versions = execFileSync("python3", script, { encoding: "utf8" });
+    const script = ["-m", "support.library_projects", workbench.folder, workbench.path("home")];
+    const versions = execFileSync("python3", script, { cwd: "../tests", encoding: "utf8" });
     urllib3 = `urllib3 ${(JSON.parse(versions) as { urllib3: string }).urllib3}`;
     workbench.write("python/.vscode/settings.json", SIBLING);
     await openWindow("python", { "security.workspace.trust.enabled": true });
