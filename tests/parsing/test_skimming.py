@@ -32,6 +32,8 @@ BODIES = [
     "match a:\n        case Point(x):\n            go(x)",
     "größe = Größe()\n    größe.prüfen(Image.new(1).save())",
     "return '''a\\n'''",
+    "def inner():\n        if a():\n\t    b()\n        c()",
+    "return Rf'{a(1)}' + fR'{b(1)}'",
     "x",
 ]
 

@@ -18,6 +18,7 @@ _FUNCTION = re.compile(
 )
 # What needs the tree: definitions, patterns, and the strings that `_hide` cannot judge.
 _SIGNS = (b"def ", b"class ", b"lambda", b"case ", b"?")
+_TEMPLATE = re.compile(rb"(?i)(?<=[ft])|(?<=[ft]r)")
 _VARIABLE = rb"(?:%b++\.)?%b++" % (NAME, NAME)
 # Of a call or a name, and no keyword argument. Without a variable, it is an annotation.
 _ASSIGNMENT = re.compile(
@@ -31,7 +32,8 @@ _KEYWORDS = frozenset(map(str.encode, keyword.kwlist))
 
 def read(source: bytes, language: Language) -> Parsed:
     code, text, skimmed = _PROSE.sub(_hide, source), bytearray(source), Skimmed()
-    for function in _FUNCTION.finditer(code):
+    # Where tabs and spaces may mix, only the parser knows where a body ends.
+    for function in _FUNCTION.finditer(code) if b"\n\t" not in code else ():
         start, body = function.start(2), function[2].rstrip()
         first, end = start + len(body) - len(body.lstrip()), start + len(body)
         if end - first > 1 and _skim(code, start, body, skimmed):
@@ -46,7 +48,7 @@ def _hide(found: re.Match[bytes]) -> bytes:
     text, start = found[0], found.start()
     if not found.lastindex:
         return (b" " if text[0] in b"#\\" else b"?") * len(text)
-    may_call = text.find(b"(") > 0 and b"f" in found.string[start - 2 : start].lower()
+    may_call = text.find(b"(") > 0 and _TEMPLATE.match(found.string, start)
     return (b"?" if may_call else b'"') * len(text)
 
 
