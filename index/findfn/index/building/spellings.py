@@ -66,7 +66,7 @@ class SpellingCache:
         second = at_each_byte[starts + _HALF] & _MASKS.take(sizes - _HALF, mode="clip")
         places = ((first * _GOLDEN_RATIO + second) * _GOLDEN_RATIO >> 64 - _SLOT_BITS).view(np.intp)
         slots = self._slots.take(places, 0)
-        numbers = slots[:, 2].astype(np.uint32)
+        numbers: NDArray[np.uint32] = slots[:, 2].astype(np.uint32)
 
         is_miss = (slots[:, 0] != first) | (slots[:, 1] != second) | (sizes >= 2 * _HALF)
         missed = np.flatnonzero(is_miss)
