@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from xxhash import xxh3_64_hexdigest
 
+from findfn.base.memory import release_when_quiet
 from findfn.base.pool import Pool
 from findfn.encoder.folder import ModelFolder
 from findfn.index.building import BUILDER
@@ -128,6 +129,7 @@ class Machinery:
             if inbox.stays_quiet(_QUIET_SECONDS):
                 for _ in self.ahead.steps(self.catalog.view, partial(Pool, 1, is_polite=True)):
                     inbox.wait_for_searches()
+                    release_when_quiet()
                     if not inbox.wait_for_rest():
                         return
 

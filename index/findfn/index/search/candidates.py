@@ -7,6 +7,7 @@ import numpy as np
 from findfn.index.search.analysis import AnalysedQuery
 from findfn.index.storage.contents import Details
 from findfn.index.storage.segment import Columns
+from findfn.index.storage.tables import distinct
 from findfn.index.storage.vectors import Floats
 from findfn.index.storage.view import Ids, IndexedFile, Mask, View
 from findfn.index.vectors.graph import Graph
@@ -54,11 +55,11 @@ class FirstStage:
     def lexical(self, analysed: AnalysedQuery, pinned: Ids) -> tuple[Ids, Floats]:
         # The cube root narrows BM25 to a cosine's spread, so that `_weigh` demotes both alike.
         scores = analysed.lexical.scores
-        ids = np.union1d(self.by_scores(scores)[0], pinned)
+        ids = distinct(self.by_scores(scores)[0], pinned)
         return ids, self._weigh(ids, np.cbrt(scores[ids] / scores[ids].max(initial=1e-9)))
 
     def fused(self, analysed: AnalysedQuery, pinned: Ids) -> tuple[Ids, Floats]:
-        ids = np.union1d(self.lexical(analysed, pinned)[0], self.semantic(analysed.vector)[0])
+        ids = distinct(self.lexical(analysed, pinned)[0], self.semantic(analysed.vector)[0])
         return ids, self.fuse(analysed, ids)
 
     def fuse(self, analysed: AnalysedQuery, ids: Ids) -> Floats:

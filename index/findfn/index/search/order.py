@@ -40,7 +40,7 @@ class Ranking:
 
     def followed_by(self, rest: "Ranking") -> Self:
         """Its own units, and below them the others of `rest`."""
-        is_new = ~np.isin(rest.ids, self.ids)
+        is_new = ~np.isin(rest.ids, self.ids, assume_unique=True)
         scores = rest.scores[is_new]
         scores = scores - scores.max(initial=0) + self.scores.min(initial=0) - 1
         joined = np.concatenate([self.scores, scores], dtype=np.float32)

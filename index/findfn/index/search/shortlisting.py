@@ -22,6 +22,7 @@ from findfn.index.search.scoring.scorer import flattened, with_gaps
 from findfn.index.search.scoring.shortlist import Shortlist
 from findfn.index.search.stopwatch import Stopwatch
 from findfn.index.search.visibility import are_private
+from findfn.index.storage.tables import distinct
 from findfn.index.storage.vectors import Floats
 from findfn.index.storage.view import Ids, Mask, View
 
@@ -74,7 +75,7 @@ class Shortlister:
             return None
         # The pinned come first whatever their score, so their order matters most.
         places = (~np.isin(found.ids, pinned)).argsort(stable=True)
-        places = np.union1d(places[: min(len(pinned), SHORTLIST // 2)], range(SHORTLIST))
+        places = distinct(places[: min(len(pinned), SHORTLIST // 2)], np.arange(SHORTLIST))
         places = places[places < len(found.ids)]
         candidates = Candidates.of(self._view, found.ids[places], found.scores[places])
         return Shortlisted(*self._shortlist(analysed, candidates), found)

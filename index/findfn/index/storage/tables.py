@@ -18,3 +18,9 @@ def joined(tables: Sequence[Table]) -> Table:
     if len(tables) == 1:
         return tables[0]
     return type(tables[0])(*map(np.concatenate, zip(*tables, strict=True)))
+
+
+def distinct(*parts: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Sorted. `np.unique` imports masked arrays, which a shell search would wait 12 ms for."""
+    ids = np.sort(np.concatenate(parts))
+    return np.concatenate([ids[:1], ids[1:][ids[1:] != ids[:-1]]])

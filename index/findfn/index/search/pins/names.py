@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from findfn.index.storage.tables import distinct
 from findfn.index.storage.terms import letters_of, letters_term, spelling_term
 from findfn.index.storage.view import Ids, Mask, View
 
@@ -35,9 +36,10 @@ def find_named(view: View, text: str, allowed: Mask) -> Named:
         wanted = set(map(letters_of, qualifiers)) - {"self", "this", "crate"}
         namesakes = holders(letters_term(name)).tolist()
         inside = [each for each in namesakes if wanted <= _places(view, each)]
-        ids = np.union1d(ids, np.array(inside, np.intp))
+        ids = distinct(ids, np.array(inside, np.intp))
     spelled = np.concatenate([holders(spelling_term(each)) for each in (text, name)])
-    return Named(ids, np.intersect1d(ids, spelled), letters_term(name))
+    as_typed = np.intersect1d(distinct(ids), distinct(spelled), assume_unique=True)
+    return Named(ids, as_typed, letters_term(name))
 
 
 def _places(view: View, unit_id: int) -> set[str]:

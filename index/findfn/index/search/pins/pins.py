@@ -94,7 +94,7 @@ class Pins:
             return None if row is None else details.range.start.line + row
 
         for some, reason in (
-            (np.intersect1d(ids, named.as_typed), "its name is the query"),
+            (ids[np.isin(ids, named.as_typed, assume_unique=True)], "its name is the query"),
             (ids, "its name has the query's words"),
         ):
             is_method = (self._view.kind[some] == Kind.METHOD).tolist()
