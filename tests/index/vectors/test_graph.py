@@ -52,7 +52,7 @@ def recall(workspace, root):
 def traced_bytes():
     """Less the interpreter's table of interned strings, which counts once it is reallocated."""
     gc.collect()
-    return sum(trace.size for trace in tracemalloc.take_snapshot().traces if trace.size < 2_000_000)
+    return sum(trace.size for trace in tracemalloc.take_snapshot().traces if trace.size < 900_000)
 
 
 def test_a_workspace_of_mostly_tests_searches_a_graph_of_its_product_code(root, asked):

@@ -80,8 +80,8 @@ class Graph:
             for segment, start in zip(view.segments, view.starts, strict=False)
             if self._covered_rows(segment).any()
         )
-        ids = np.concatenate([np.empty(0, np.intp), *found])
-        return ids[view.alive[ids]]
+        ids: Ids = np.concatenate([np.empty(0, np.intp), *found])
+        return ids.compress(view.alive[ids])
 
     def work(self) -> bool:
         """Do one slice of loading, filling or saving. False when nothing is left to do."""

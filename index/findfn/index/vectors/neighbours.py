@@ -79,7 +79,7 @@ def _through_graph(
 ) -> tuple[Ids, Mask]:
     """The graph's answers, and the units that are left to look among."""
     covered = graph.covered(view) & view.alive
-    share = np.count_nonzero(wanted & covered) / max(1, np.count_nonzero(covered))
+    share = int(np.count_nonzero(wanted & covered)) / max(1, int(np.count_nonzero(covered)))
     if share >= _SHARE_FOR_THE_GRAPH:
         count = round(_GRAPH_BREADTH / share)
         if (ids := graph.nearest(view, vector, count)) is not None:
