@@ -24,7 +24,12 @@ TRAINED = {
     "graphcodebert": ("MiniLM, data flow on", ["--minutes", "20", *SMALL_ENCODER]),
     "conn": ("Our CoNN, on this corpus", []),
 }
-BUNDLED = {"lexical": "BM25", "semantic": "Our bundled CoNN", "hybrid": "Our default"}
+BUNDLED = {
+    "lexical": "BM25",
+    "codehow": "CodeHow",
+    "semantic": "Our bundled CoNN",
+    "hybrid": "Our default",
+}
 
 
 def findfn(*arguments):

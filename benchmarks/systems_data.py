@@ -40,6 +40,13 @@ TEST = {
 VALIDATION_PAIRS, QUERIES, CANDIDATES = 200, 500, 4000
 
 
+def pinned_packages():
+    """By name, and the words that mark a folder as not to be read."""
+    manifest = sources.read_manifest(sources.BUNDLED_MANIFEST)
+    more = sources.read_manifest(Path(__file__).with_name("systems.toml"))
+    return {each.name: each for each in manifest.packages + more.packages}, manifest.leave_out
+
+
 def files_in(languages, package, downloads):
     for path, size, read in sources.package_files(package, downloads):
         if (language := detect(path)) and language.name in languages:
@@ -123,10 +130,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, metavar="FOLDER")
     folder = parser.parse_args().folder
-    manifest = sources.read_manifest(sources.BUNDLED_MANIFEST)
-    more = sources.read_manifest(Path(__file__).with_name("systems.toml"))
-    packages = {package.name: package for package in manifest.packages + more.packages}
-    write_corpus(folder, packages, manifest.leave_out)
+    packages, leave_out = pinned_packages()
+    write_corpus(folder, packages, leave_out)
     trained = descriptions_in(folder / "corpus")
     for language, names in TEST.items():
         if not (folder / language).exists():
