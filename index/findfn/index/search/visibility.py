@@ -23,7 +23,7 @@ def are_private(view: View, candidates: Candidates) -> Mask:
         return private
     for place in places:
         language, has_body = candidates.files[place].version.language, candidates.columns.has_body
-        private[place] = not _is_public(candidates.details[place], language, has_body[place])
+        private[place] = not is_public(candidates.details[place], language, has_body[place])
     private[list(_nested(view, candidates, places))] = True
     return private
 
@@ -39,7 +39,7 @@ def _nested(view: View, candidates: Candidates, places: list[int]) -> Iterator[i
             yield places[number]
 
 
-def _is_public(unit: Details, language: str, has_body: bool) -> bool:
+def is_public(unit: Details, language: str, has_body: bool) -> bool:
     """By its own declaration. Whole files are judged by their paths, as `Origin.INTERNAL`."""
     if unit.kind == "block" or _RESTRICTED.match(unit.signature):
         return False
