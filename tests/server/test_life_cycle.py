@@ -1,12 +1,14 @@
 """The order of messages that the LSP specification lays down, over real stdio."""
 
+import json
 import os
 import shutil
+import subprocess
 
 import pytest
 
 from findfn.encoder.folder import BUNDLED
-from support.files import SHOP, eventually, function, write
+from support.files import FINDFN, SHOP, eventually, function, write
 from support.systems import posix_only
 from support.wire import wired
 
@@ -131,3 +133,16 @@ def test_settings_that_come_late_still_apply(root):
         assert wire.ready()["methods"] == 4
         wire.send({"id": request["id"], "result": [{"exclude": ["web/"]}]})
         eventually(lambda: wire.ready()["methods"], 3)
+
+
+def test_a_server_that_cannot_import_a_library_ends_and_says_why(root, tmp_path):
+    write(tmp_path / "broken", {"onnxruntime.py": "raise ImportError('DLL load failed')\n"})
+    params = {"rootUri": root.as_uri(), "capabilities": {}}
+    body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": params})
+    environment = os.environ | {"PYTHONPATH": str(tmp_path / "broken")}
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([FINDFN, "serve"], env=environment, **pipes) as server:
+        server.stdin.write(f"Content-Length: {len(body)}\r\n\r\n{body}".encode())
+        server.stdin.flush()
+        assert server.wait(60) == 1
+        assert b"ImportError: DLL load failed" in server.stderr.read()

@@ -155,7 +155,7 @@ class Query:
             return Origin.DOCS
         return Origin.TEST if _TESTS_FOR.match(self.text) else Origin.PRODUCT
 
-    @property
+    @cached_property
     def asks_for(self) -> Origin:
         """The kinds of code, beyond product code, that the text or a path filter names."""
         # Most reports speak of tests, docs or examples, and none asks for them.

@@ -9,8 +9,6 @@ from functools import partial
 from pathlib import Path
 from typing import Self
 
-import numpy as np
-
 from findfn.base.errors import FindfnError
 from findfn.base.pool import Pool
 from findfn.encoder.folder import BUNDLED, ModelError
@@ -27,7 +25,7 @@ from findfn.index.search.warming import warm_up
 from findfn.index.settings import Settings
 from findfn.index.status import PathStatus, Status
 from findfn.index.storage.view import IndexedFile, View
-from findfn.parsing.unit import KIND_NAMES, Kind
+from findfn.parsing.unit import KIND_NAMES
 
 _log = logging.getLogger(__name__)
 _SCAN_SECONDS = 2
@@ -134,7 +132,7 @@ class Workspace:
             status.embedded = self.embedded
             status.files, status.skipped = parts.catalog.census()
             view = parts.catalog.view()
-            status.methods = int(np.count_nonzero(view.alive & (view.kind == Kind.METHOD)))
+            status.methods = sum(part.methods for part in view.parts)
             status.units, status.graph_pending = view.units, parts.graph.pending(view)
             ahead = parts.ahead.pending
             is_planned = ahead is not None or not (self._watch and self._fill_graph)

@@ -19,7 +19,7 @@ from findfn.index.hit import ColumnUnit
 from findfn.index.settings import is_too_wide
 from findfn.server.options import parse_options
 from findfn.server.params import as_mapping
-from findfn.server.process import exit_with
+from findfn.server.process import exit_if_failed, exit_with
 from findfn.server.progress import Reporter
 from findfn.server.protocol import FindfnProtocol
 from findfn.server.symbols import Symbols
@@ -80,6 +80,7 @@ class FindfnServer(LanguageServer):
 
         self._sent_options = params.initialization_options
         self._session = self._thread.submit(start)
+        self._session.add_done_callback(exit_if_failed)
         self._symbols.start(params)
 
     async def ask_for_first_options(self) -> None:

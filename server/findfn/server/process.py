@@ -4,6 +4,8 @@ import asyncio
 import logging
 import os
 import sys
+import traceback
+from concurrent.futures import Future
 from contextlib import suppress
 from json import JSONDecodeError
 from typing import Any, NoReturn
@@ -45,6 +47,13 @@ async def _serve(server: LanguageServer) -> NoReturn:
             await asyncio.wait([protocol.shutting_down], timeout=_SHUTDOWN_SECONDS)
     # Threads are not waited for. The store is safe at any moment, and workers end with us.
     os._exit(1 if protocol.exited.is_set() and not protocol.shutting_down else 0)
+
+
+def exit_if_failed(start: Future[Any]) -> None:
+    """A server that cannot import its libraries has nothing to offer. Editors show why it ended."""
+    if error := start.exception():
+        traceback.print_exception(error)
+        os._exit(1)
 
 
 async def exit_with(editor_pid: int) -> None:

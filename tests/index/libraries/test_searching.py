@@ -229,6 +229,12 @@ def test_a_further_folder_is_followed_and_its_old_text_leaves_the_cache(root, tm
     assert (result.returncode, "is not a folder" in result.stderr) == (2, True)
 
 
+def test_a_project_is_never_its_own_library(tmp_path):
+    write(src := tmp_path.resolve() / "src", {"a/zoo.js": js("walrus"), "b/zoo.js": js("wombat")})
+    with opened(src / "a", libraries=(src, src / "a")) as workspace:
+        assert found(workspace, "walrus or wombat in:libraries") == [("src", "wombat")]
+
+
 def test_library_code_like_ones_own_is_found(root):
     install(root, {"slug": SLUG, "zoo": js("walrus")})
     write(root, {"mine.js": SLUG.replace("slugify", "toSlug")})

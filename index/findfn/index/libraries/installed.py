@@ -57,17 +57,27 @@ def _flags(library: Library, path: str) -> tuple[int, int]:
 
 class Installed:
     def __init__(
-        self, library: Library, version: str, max_file_size: int, marks: Mapping[str, int]
+        self,
+        library: Library,
+        roots: Sequence[Path],
+        version: str,
+        max_file_size: int,
+        marks: Mapping[str, int],
     ) -> None:
         """`marks` replace the listing's, by path. Raises SkippedFileError."""
         self.library, self.identity = library, identity_of(library)
         self.store = library_store(self.identity, version)
         self.key = xxh3_64_intdigest(os.fsencode(self.identity))
         self.home = Home(library, os.path.join(sources_folder(library, version), ""))
+        # A folder of sibling projects holds this one too.
+        inside = (root for root in roots if root.is_relative_to(library.place))
+        own = tuple(
+            f"{root.relative_to(library.place).as_posix()}/".removeprefix("./") for root in inside
+        )
         self.stamps = {
             path: (size, marks.get(path, mark), self.key)
             for path, (size, mark) in sorted(contents.list_files(library).items())
-            if size <= max_file_size
+            if size <= max_file_size and not path.startswith(own)
         }
 
     @cached_property

@@ -191,7 +191,9 @@ class Libraries:
         seen = set()
         for library in find_libraries(self._roots, self._settings.libraries):
             try:
-                installed = Installed(library, version, size, self._marks.get(library, {}))
+                installed = Installed(
+                    library, self._roots, version, size, self._marks.get(library, {})
+                )
             except SkippedFileError as reason:
                 skipped[library.label] = str(reason)
                 continue

@@ -19,6 +19,7 @@ from findfn.index.storage.segment import Columns, FileVersion, Segment
 from findfn.index.storage.tables import Table, joined, rows_of
 from findfn.index.storage.vectors import Keys, Vectors
 from findfn.parsing.origin import Origin
+from findfn.parsing.unit import Kind
 
 Ids = NDArray[np.intp]
 Mask = NDArray[np.bool_]
@@ -32,13 +33,15 @@ class Part(NamedTuple):
     alive: Mask
     origin: NDArray[np.uint8]
     words: int
+    methods: int
 
     @classmethod
     def of(cls, segment: Segment, live_files: Mask, compiled_files: Mask) -> "Part":
         alive, columns = segment.for_each_row(live_files), segment.columns
         origin = columns.origin | segment.for_each_row(compiled_files) * np.uint8(Origin.GENERATED)
         words = int(columns.length[alive].sum(dtype=np.float64))
-        return cls(segment, live_files, alive, origin, words)
+        methods = int(np.count_nonzero(alive & (columns.kind == Kind.METHOD.value)))
+        return cls(segment, live_files, alive, origin, words, methods)
 
 
 class IndexedFile(NamedTuple):

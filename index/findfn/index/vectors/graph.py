@@ -62,8 +62,12 @@ class Graph:
         return np.concatenate([np.empty(0, bool), *map(self._covered_rows, view.segments)])
 
     def pending(self, view: View) -> int:
-        lacking = sum(int(np.count_nonzero(self._pending_rows(part))) for part in view.parts)
-        return max(min(lacking, hnsw.CAPACITY - len(self)), sum(map(len, self._unsigned(view))))
+        lacking, room = 0, hnsw.CAPACITY - len(self)
+        # Editors ask many times a second, and a large workspace soon fills the room.
+        for part in view.parts:
+            if lacking < room:
+                lacking += int(np.count_nonzero(self._pending_rows(part)))
+        return max(min(lacking, room), sum(map(len, self._unsigned(view))))
 
     def nearest(self, view: View, vector: Floats, count: int) -> Ids | None:
         """The units with the nearest vectors, or None if the graph cannot give them at once."""
