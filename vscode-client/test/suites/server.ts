@@ -52,7 +52,7 @@ describe("the server", () => {
   test("a build that fails gives the end of its stderr, in one notification", async () => {
     await withoutFile("python/lib/python3.11/site-packages/onnxruntime", async () => {
       await window.command("findfn: Restart Server");
-      await becomes(window.notifications, /keeps stopping\. .*No module named 'onnxruntime'$/);
+      await becomes(window.notifications, /The server .*No module named 'onnxruntime'$/);
       assert.equal((await window.notifications()).length, 1);
     });
   });
