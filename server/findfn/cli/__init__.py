@@ -1,3 +1,3 @@
 """The `findfn` command."""
 
-VERSION = "0.4.0"
+VERSION = "0.5.0"

@@ -28,7 +28,13 @@ _STORE_FOLDER = re.compile(r"([\w-]*-[0-9a-f]{16})-([0-9a-f]{8})[0-9a-f]{8}")
 # Holds the path that a store's files lie under, for people to tell the stores apart.
 _TOP_FILE = "files.top"
 # The code that decides what is stored. How it is searched may change freely.
-_WRITERS = ((parsing, ""), (encoder, ""), (index, "building"), (index, "storage"))
+_WRITERS = (
+    (parsing, ""),
+    (encoder, ""),
+    (index, "building"),
+    (index, "storage"),
+    (index, "reranking"),
+)
 
 
 class StoreFolder(NamedTuple):
