@@ -1,5 +1,7 @@
 """The ranker `codehow`."""
 
+import zipfile
+
 import numpy as np
 import pytest
 
@@ -105,12 +107,14 @@ def test_the_order_in_which_files_came_never_shows(workspace, root):
     assert early == late
 
 
-def test_the_apis_come_from_the_libraries_once_they_are_indexed(root, tmp_path):
+def test_the_apis_come_from_the_libraries_once_they_are_indexed(root, tmp_path, monkeypatch):
     write(root, {"Orders.java": FILES["Orders.java"]})
-    write(tmp_path / "jaxb", {"Unmarshaller.java": FILES["Unmarshaller.java"]})
-    with opened(root, libraries=(tmp_path.resolve() / "jaxb",)) as workspace:
+    with zipfile.ZipFile(tmp_path / "src.zip", "w") as archive:
+        archive.writestr("java.xml/javax/xml/Unmarshaller.java", FILES["Unmarshaller.java"])
+    monkeypatch.setenv("JAVA_HOME", str(tmp_path))
+    with opened(root) as workspace:
         assert names(workspace, QUERY) == []
         assert workspace.wait_for_libraries(60)
         assert names(workspace, QUERY) == ["deserialize"]
-    with opened(root, libraries=(tmp_path.resolve() / "jaxb",)) as workspace:
+    with opened(root) as workspace:
         assert names(workspace, QUERY) == ["deserialize"]
