@@ -19,7 +19,7 @@ local M = {}
 ---@field language? string
 ---@field kind? findfn.Kind
 ---@field scope? findfn.Scope
----@field ranker? "hybrid"|"semantic"|"lexical"
+---@field ranker? "hybrid"|"semantic"|"lexical"|"codehow"
 ---@field verbatim? boolean No word of the query is a filter.
 ---@field selection? string Text to search for verbatim. The query adds filters or words.
 ---@field wait? number Milliseconds for which indexing may hold the search back.
