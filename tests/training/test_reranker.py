@@ -31,12 +31,12 @@ def test_the_reranker_trains_and_its_export_agrees_with_the_model_it_started_fro
 
     # One small step of training and the rounding to int8 move it only a little.
     expected = [embed(ids) @ embed(reranker.passages.query("erases picture")) for ids in passages]
-    cosines = reranker.cosines("erases picture", units)
-    np.testing.assert_allclose(cosines, expected, atol=0.02)
-    assert (
-        cosines[1]
-        == Reranker(ModelFolder(tmp_path / "model")).cosines("erases picture", units[1:])[0]
+    vectors = np.array(list(reranker.embed_units(units, side_by_side=True)))
+    np.testing.assert_allclose(
+        vectors @ reranker.embed_query("erases picture"), expected, atol=0.02
     )
+    (alone,) = reranker.embed_units(units[1:], side_by_side=False)
+    assert np.array_equal(vectors[1], alone)
 
 
 def test_a_roberta_keeps_its_meaning_in_word_pieces(tmp_path):

@@ -8,10 +8,9 @@ import pytest
 import torch
 
 from findfn.base.errors import FindfnError
-from findfn.training.architectures import recipe_for
+from findfn.training.architectures import codenn, recipe_for
 from findfn.training.checkpoint import load_checkpoint, load_result
 from findfn.training.trainer import Trainer
-from support.files import FINDFN
 from support.training import write_published
 
 SIZES = {"vocabulary": 200, "dimension": 16, "batch_size": 8}
@@ -81,12 +80,24 @@ def test_minutes_end_a_run_for_good_and_the_best_epoch_is_kept(data, tmp_path, m
     assert not network.state_dict()[name].equal(weights_in(tmp_path / "run")[name])
 
 
-def test_two_processes_take_the_mean_of_their_gradients(data, tmp_path):
+def test_two_processes_take_the_mean_of_their_gradients(data, tmp_path, monkeypatch):
     """Each takes one of an epoch's two batches, so one process can work out what they must reach."""
     options = "--architecture codenn --vocabulary 200 --dimension 16 --batch-size 8 --epochs 1"
     torchrun = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2"]
     command = [*torchrun, "--master-addr=127.0.0.1", f"--master-port={free_port()}", "--no-python"]
-    command += [FINDFN, "train", "fit", data, tmp_path / "team", *options.split()]
+    # Without dropout, whose random numbers one process could not repeat.
+    monkeypatch.setattr(codenn, "_DROPOUT", 0)
+    script = f"import {codenn.__name__} as c, findfn.cli.main as m; c._DROPOUT = 0; exit(m.main())"
+    command += [
+        sys.executable,
+        "-c",
+        script,
+        "train",
+        "fit",
+        data,
+        tmp_path / "team",
+        *options.split(),
+    ]
     result = subprocess.run(command, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
     assert result.stderr.count("epoch 1:") == 1

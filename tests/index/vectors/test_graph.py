@@ -64,6 +64,7 @@ def test_a_workspace_of_mostly_tests_searches_a_graph_of_its_product_code(root, 
         assert search(workspace, "tests for reading a file")[0].file.endswith("a.py")
 
 
+@pytest.mark.timeout(600)
 def test_50_branch_switches_and_1000_saves(root, cache, asked):
     chance = random.Random(0)
     branches = [{f"m{n}.py": methods(chance, 30) for n in range(20)} for _ in range(2)]

@@ -41,6 +41,7 @@ def near(
     if (rest := _worth_scoring(view, graph, vector, outside)) is not None:
         ids = np.concatenate([inside, rest])
         if are_few:
+            first &= outside
             first[ids] = True
             ids = np.flatnonzero(first)
         return ids, view.vectors(ids).similarities(vector)
