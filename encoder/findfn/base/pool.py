@@ -88,6 +88,11 @@ class Pool:
         for process in early:
             _Worker(spawn, process).stop()
 
+    @property
+    def is_running(self) -> bool:
+        """Whether any worker is."""
+        return any(each.is_running for each in self._workers)
+
     def submit(
         self, function: Callable[[list[Item]], list[Result]], items: list[Item]
     ) -> Future[list[Result | Crash]]:

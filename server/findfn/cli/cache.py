@@ -11,7 +11,8 @@ from findfn.base.errors import FindfnError
 from findfn.base.logs import printable
 from findfn.base.paths import real_path
 from findfn.index.files.walk import top_of
-from findfn.index.storage.cache import StoreFolder, cache_home, library_folders, store_folders
+from findfn.index.storage.cache import StoreFolder, library_folders, store_folders
+from findfn.index.storage.places import cache_home
 
 
 def list_indexes(args: Namespace) -> None:

@@ -30,7 +30,8 @@ from findfn.parsing.origin import origin_of_path
 
 _log = logging.getLogger(__name__)
 
-_REST_SECONDS = 5
+# After so long without work, one worker is left ready for a save. A warm start begins with none.
+_REST_SECONDS, _WARMING_SECONDS = 5, 1
 _TIDY_SECONDS = 20
 # Measuring the whole cache is too slow for each save.
 _UNITS_BETWEEN_TRIMS = 1000
@@ -99,7 +100,7 @@ class Indexer:
             self._inbox.give_way()
         else:
             self._inbox.publish(bool(self.unfinished), self._awaited, graph_is_full=True)
-            if not self._inbox.sleep(_REST_SECONDS):
+            if not self._inbox.sleep(_REST_SECONDS if self._pool.is_running else _WARMING_SECONDS):
                 self._pool.rest(partial(run_jobs, self._recipe))
                 release_memory()
                 self._inbox.sleep(housekeeper.seconds_to_wait)

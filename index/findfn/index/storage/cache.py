@@ -18,6 +18,7 @@ from findfn.base.errors import FindfnError
 from findfn.base.system import is_link
 from findfn.encoder.folder import ModelFolder
 from findfn.index.storage.array_file import delete
+from findfn.index.storage.places import cache_home, name_for
 from findfn.index.storage.store import Store
 
 _DAY = 24 * 3600
@@ -57,7 +58,7 @@ class StoreFolder(NamedTuple):
         """The project's path or the library's identity, if that was noted."""
         with suppress(OSError):
             top = Path(os.fsdecode((self.path / _TOP_FILE).read_bytes()))
-            return str(top) if _name_for(top) == self.name else None
+            return str(top) if name_for(top) == self.name else None
         return None
 
     def last_used(self) -> float:
@@ -87,13 +88,6 @@ class StoreFolder(NamedTuple):
         return [Path(folder, name) for folder, _, names in os.walk(self.path) for name in names]
 
 
-def cache_home() -> Path:
-    chosen = os.environ.get("FINDFN_CACHE_DIR")
-    return (
-        Path(chosen).expanduser().absolute() if chosen else platformdirs.user_cache_path("findfn")
-    )
-
-
 def cache_limit() -> int:
     """In bytes."""
     megabytes = os.environ.get("FINDFN_CACHE_LIMIT") or str(_DEFAULT_MEGABYTES)
@@ -106,7 +100,7 @@ def cache_limit() -> int:
 
 def open_store(top: Path, version: str) -> Store:
     """For the files under `top`."""
-    store = Store(cache_home() / f"{_name_for(top)}-{version}", os.path.join(top, ""))
+    store = Store(cache_home() / f"{name_for(top)}-{version}", os.path.join(top, ""))
     note_identity(store, top)
     mark_used([store.folder])
     return store
@@ -114,7 +108,7 @@ def open_store(top: Path, version: str) -> Store:
 
 def library_store(identity: Path, version: str) -> Store:
     """Its folder is not made yet."""
-    return Store(cache_home() / _LIBRARIES / f"{_name_for(identity)}-{version}", "")
+    return Store(cache_home() / _LIBRARIES / f"{name_for(identity)}-{version}", "")
 
 
 def note_identity(store: Store, top: Path) -> None:
@@ -132,7 +126,7 @@ def mark_used(folders: Iterable[Path]) -> None:
 
 def store_folders(top: Path | None = None) -> list[StoreFolder]:
     """Of any version, for all projects or for one."""
-    return [each for each in _stores_in(cache_home()) if top is None or each.name == _name_for(top)]
+    return [each for each in _stores_in(cache_home()) if top is None or each.name == name_for(top)]
 
 
 def library_folders() -> list[StoreFolder]:
@@ -180,11 +174,6 @@ def trim_cache(in_use: Collection[Path]) -> None:
             if folder.path not in kept and (excess > 0 or folder.has_expired):
                 folder.delete()
                 excess -= size
-
-
-def _name_for(top: Path) -> str:
-    label = re.sub(r"[^\w-]", "_", top.name, flags=re.ASCII)[:40]
-    return f"{label}-{hashlib.sha256(os.fsencode(top)).hexdigest()[:16]}"
 
 
 @cache
