@@ -16,6 +16,8 @@ from findfn.encoder.runtime import open_session
 
 _THREADS = 2
 _CACHED_VECTORS = 4096
+# One thread for all queries, so that on two cores the search keeps the other.
+_ahead = ThreadPoolExecutor(1, "findfn-query")
 
 
 @cache
@@ -53,7 +55,7 @@ class Reranker(Embedder):
 
     def expect(self, query: str) -> None:
         """Embed a query in the background, ahead of `embed_query`."""
-        self._threads.submit(self._vector, _packed(self.passages.query(query)))
+        _ahead.submit(self.embed_query, query)
 
     def embed_units(
         self, units: Iterable[UnitWords], side_by_side: bool

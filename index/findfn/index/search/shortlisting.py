@@ -67,7 +67,8 @@ class Shortlister:
 
     def of_description(self, text: str, pinned: Ids) -> Shortlisted | None:
         analysed = self._analysed(text)
-        for reranker in bundled_rerankers():
+        # The last is needed first, by the guesser.
+        for reranker in reversed(bundled_rerankers()):
             reranker.expect(analysed.text)
         found = Ranking.of(self._view, *self._first.fused(analysed, pinned))
         self._watch.lap("first stage")
