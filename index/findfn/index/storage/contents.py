@@ -2,6 +2,7 @@
 
 import marshal
 import struct
+import threading
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -55,8 +56,16 @@ def unpack_unit(chunk: bytes, index: int) -> tuple[Details, bytes]:
 # A search comes back to its candidates several times.
 @lru_cache(256)
 def _unpack(chunk: bytes) -> list[tuple[Any, ...]]:
-    rows: list[tuple[Any, ...]] = marshal.loads(zstandard.decompress(chunk))
+    rows: list[tuple[Any, ...]] = marshal.loads(
+        _decompressor(threading.get_ident()).decompress(chunk)
+    )
     return rows
+
+
+@lru_cache(8)
+def _decompressor(thread: int) -> zstandard.ZstdDecompressor:
+    """Making one costs as much as a chunk does, and two threads cannot share it."""
+    return zstandard.ZstdDecompressor()
 
 
 @lru_cache(1)
