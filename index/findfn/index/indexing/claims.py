@@ -19,13 +19,14 @@ _FRESH_SECONDS = 3
 
 class Claims:
     def __init__(self, folders: Collection[Path]) -> None:
-        self._own = [folder / f"claim-{uuid.uuid4().hex}" for folder in folders]
+        self._folders = folders
+        self._own: list[Path] = []
         self._held: set[str] = set()
 
     def of_others(self) -> set[str]:
         files: set[str] = set()
-        for own in self._own:
-            for claim in set(own.parent.glob("claim-*")) - {own}:
+        for folder in self._folders:
+            for claim in set(folder.glob("claim-*")) - set(self._own):
                 # A list that is still being written may end within a character.
                 with suppress(OSError, UnicodeError):
                     if abs(time.time() - claim.stat().st_mtime) < _FRESH_SECONDS:
@@ -39,13 +40,15 @@ class Claims:
         if files == self._held:
             return
         self._held = files
-        # To cut a file short and write it again would make ext4 flush it.
-        delete(self._own)
-        for own in self._own if files else ():
+        # The new list is there before the old one goes, so that nobody sees neither.
+        old, name = self._own, f"claim-{uuid.uuid4().hex}"
+        self._own = [folder / name for folder in self._folders if files]
+        for own in self._own:
             with suppress(OSError):
                 own.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 with open(own, "xb", opener=partial(os.open, mode=0o600)) as claim:
                     claim.write(os.fsencode("\0".join(files)))
+        delete(old)
 
     def close(self) -> None:
         self.hold(set())

@@ -196,8 +196,11 @@ class Indexer:
         # One batch waits behind the running ones, so that no worker idles between two.
         while self._queue and len(self._running) <= self._pool.size:
             # In this order, a file that another process has just finished shows in one of the two.
-            claimed = {file for file in self._claims.of_others() if not self._inbox.is_urgent(file)}
+            claimed = self._claims.of_others()
             self._refresh()
+            # That took long enough for another process to claim the next files, or to renew its list.
+            claimed |= self._claims.of_others()
+            claimed = {file for file in claimed if not self._inbox.is_urgent(file)}
             if not (jobs := self._queue.take(busy | claimed)):
                 break
             busy.update(job.file for job in jobs)
